@@ -1,0 +1,5 @@
+//! Not written yet.
+
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::FAILURE
+}

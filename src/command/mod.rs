@@ -1,0 +1,143 @@
+//! The model in which all formats meet: readers produce a [`Command`], writers take a [`Job`].
+
+mod finding;
+mod job;
+mod mend;
+mod reading;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use finding::{Example, Finding, Fix, Rule, Severity};
+pub use job::{Body, Job, Shell};
+pub use mend::{Change, Mender};
+pub use reading::{Embedded, Options, Reading, Variable};
+
+use crate::text::{Span, Text};
+
+/// One unit of the source: a container, a probe, a task, a guard, a provisioner, a `runcmd` item.
+#[derive(Clone)]
+pub struct Command {
+    pub label: String,
+    /// All of the source that belongs to it. The page selects the command when the caret is here.
+    pub span: Span,
+    pub place: Place,
+    /// What the tool starts: one invocation, or one for each turn of a loop.
+    pub invocations: Vec<Invocation>,
+    /// The tool's error, where it would not run the command. Invocations are then only what was
+    /// meant, for rules to look at.
+    pub refusal: Option<String>,
+    /// What each layer down to the tool did. Shells and wrappers add their own later.
+    pub layers: Vec<Layer>,
+    /// Settings that bear on the run and that no equivalent carries, such as `creates`.
+    pub settings: Vec<String>,
+    /// Turns a rule's wish into edits in this tool's syntax.
+    pub mender: Option<Mender>,
+}
+
+impl Command {
+    pub fn new(label: impl Into<String>, span: Span, place: Place) -> Self {
+        Self {
+            label: label.into(),
+            span,
+            place,
+            invocations: Vec::new(),
+            refusal: None,
+            layers: Vec::new(),
+            settings: Vec::new(),
+            mender: None,
+        }
+    }
+
+    pub fn add_layer(&mut self, name: &'static str, account: impl Into<Cow<'static, str>>) {
+        self.layers.push(Layer { name, account: account.into() });
+    }
+
+    pub fn mend(&self, change: &Change<'_>) -> Option<Fix> {
+        self.mender.as_ref()?(change)
+    }
+}
+
+/// Names and values, in the order they were set.
+pub type Environment = Vec<(String, Text)>;
+
+/// One call of `execve` by the tool.
+#[derive(Clone, Debug, Default)]
+pub struct Invocation {
+    pub argv: Vec<Text>,
+    /// The script that `argv` reads, from a file that the tool writes or from standard input.
+    pub script: Option<Script>,
+    /// What the source adds to the environment. A variable set from outside the paste (a secret)
+    /// has a hole of its own name, at `Stage::Environment`, as its value.
+    pub env: Environment,
+    pub cwd: Option<Text>,
+    pub stdin: Option<Text>,
+    /// The text was typed at a prompt, so the shell in `argv` is our assumption, not the user's.
+    pub typed: bool,
+}
+
+impl Invocation {
+    pub fn new(argv: Vec<Text>) -> Self {
+        Self { argv, ..Self::default() }
+    }
+
+    /// `shell -c script`.
+    pub fn through(shell: impl Into<Text>, script: Text) -> Self {
+        Self::new(vec![shell.into(), Text::from("-c"), script])
+    }
+}
+
+/// A command's share of a script. Commands that hold the same `Rc` run in one shell, so variables
+/// and even an `if` carry from one to the next.
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub text: Rc<Text>,
+    pub part: Range<usize>,
+}
+
+impl Script {
+    pub fn whole(text: Text) -> Self {
+        Self { part: 0..text.len(), text: Rc::new(text) }
+    }
+
+    pub fn own_text(&self) -> Text {
+        self.text.slice(self.part.clone())
+    }
+}
+
+/// One line of the layer-by-layer account.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layer {
+    pub name: &'static str,
+    /// What the layer did to this text, with code between backticks.
+    pub account: Cow<'static, str>,
+}
+
+/// Where a command runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Terminal,
+    Container,
+    Boot,
+    Node,
+    TerraformHost,
+    Remote,
+    Build,
+    Runner,
+}
+
+impl Place {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Terminal => "where you type it",
+            Self::Container => "in the container",
+            Self::Boot => "on the node, as it boots",
+            Self::Node => "on the node",
+            Self::TerraformHost => "on the machine that runs Terraform",
+            Self::Remote => "on the remote machine, over SSH",
+            Self::Build => "while the image is built",
+            Self::Runner => "on the CI runner",
+        }
+    }
+}

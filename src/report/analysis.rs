@@ -1,0 +1,149 @@
+//! Reading an input one document at a time.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::{Document, Report, Traced, detect, paste};
+use crate::command::{Options, Reading};
+use crate::process::Process;
+use crate::syntax::Language;
+use crate::text::{Text, limits, line_ranges};
+use crate::tools::{self, Likeness, TOOLS, Tool};
+
+pub fn analyze(input: &str, options: &Options) -> Report {
+    Analysis::new(input, options).finish()
+}
+
+/// An analysis that can pause between documents, so that the page stays free for the keyboard.
+pub struct Analysis {
+    report: Report,
+    text: Text,
+    /// How much of `text` has been read.
+    done: usize,
+}
+
+impl Analysis {
+    pub fn new(input: &str, options: &Options) -> Self {
+        let refusal = (input.len() > limits::INPUT_BYTES)
+            .then(|| format!("The input is over the limit of {} MiB.", limits::INPUT_BYTES >> 20));
+        let input = if refusal.is_some() { "" } else { input };
+        let paste = paste::clean(input);
+        let mut formats = match options.from.as_deref().and_then(tools::tool) {
+            Some(chosen) => vec![chosen],
+            None => detect(paste.text.as_str()).1,
+        };
+        let hinted = formats.iter().position(|tool| Some(tool.id) == paste.hint);
+        let format = formats.remove(hinted.unwrap_or(0));
+        let mut analysis = Self::of_text(input, paste.text, format, options);
+        analysis.report.alternatives = formats;
+        analysis.report.set_aside = paste.set_aside;
+        analysis.report.refusal = refusal;
+        analysis
+    }
+
+    /// For text that needs no clean-up and whose format is known.
+    pub(super) fn of_text(
+        input: &str,
+        text: Text,
+        format: &'static Tool,
+        options: &Options,
+    ) -> Self {
+        let report = Report {
+            input: input.into(),
+            options: options.clone(),
+            format,
+            alternatives: Vec::new(),
+            refusal: None,
+            set_aside: Vec::new(),
+            commands: Vec::new(),
+            findings: Vec::new(),
+            variables: Vec::new(),
+            documents: Vec::new(),
+        };
+        Self { report, text, done: 0 }
+    }
+
+    /// Reads the next document. Returns `false` when there was none left.
+    pub fn step(&mut self) -> bool {
+        if self.done == self.text.len() {
+            return false;
+        }
+        let range = self.next_document();
+        self.done = range.end;
+        let document = self.text.slice(range.clone());
+        let tool = match range.len() == self.text.len() {
+            true => self.report.format,
+            false => self.tool_in_stream(document.as_str()),
+        };
+        self.report.documents.push(Document { span: self.text.span_of(range), tool });
+        self.read(&document, tool, "", 0);
+        true
+    }
+
+    pub fn finish(mut self) -> Report {
+        while self.step() {}
+        let mut seen = BTreeSet::new();
+        self.report.variables.retain(|variable| seen.insert(variable.name.clone()));
+        self.report.findings.sort_by_key(|finding| finding.span);
+        self.report
+    }
+
+    /// A YAML document runs from its `---` line, if it has one, to the next.
+    fn next_document(&self) -> Range<usize> {
+        let rest = &self.text.as_str()[self.done..];
+        let has_content = |line: &str| !line.trim().is_empty() && !line.starts_with(['#', '%']);
+        let mut content = false;
+        let separator = |line: &Range<usize>| {
+            let line = &rest[line.clone()];
+            let marker = line.strip_prefix("---");
+            let found = content
+                && marker.is_some_and(|after| after.chars().next().is_none_or(char::is_whitespace));
+            content = content || has_content(line);
+            found
+        };
+        let end = match self.report.format.language {
+            Language::Yaml => line_ranges(rest).find(separator).map(|line| line.start),
+            _ => None,
+        };
+        self.done..self.done + end.unwrap_or(rest.len())
+    }
+
+    /// A stream may mix formats, such as Cluster API resources among workloads.
+    fn tool_in_stream(&self, document: &str) -> &'static Tool {
+        let main = self.report.format;
+        let mut best = ((main.detect)(document).max(Likeness::Possible), main);
+        for tool in TOOLS.iter().filter(|tool| tool.language == Language::Yaml && **tool != main) {
+            let likeness =
+                if best.0 == Likeness::Certain { Likeness::No } else { (tool.detect)(document) };
+            if likeness > best.0
+                && (likeness == Likeness::Certain || self.report.options.from.is_none())
+            {
+                best = (likeness, tool);
+            }
+        }
+        best.1
+    }
+
+    fn read(&mut self, document: &Text, tool: &'static Tool, outer_label: &str, depth: usize) {
+        let mut reading = Reading::new(&self.report.options);
+        (tool.read)(document, &mut reading);
+        for mut command in std::mem::take(&mut reading.commands) {
+            command.label.insert_str(0, outer_label);
+            let invocations = command.invocations.iter().filter(|_| command.refusal.is_none());
+            let processes = invocations
+                .map(|invocation| Process { argv: invocation.argv.clone(), ..Process::default() })
+                .collect();
+            self.report.commands.push(Traced { command, tool, processes });
+        }
+        self.report.findings.append(&mut reading.findings);
+        self.report.variables.append(&mut reading.variables);
+        for embedded in reading.embedded {
+            if let Some(inner) =
+                tools::tool(embedded.format).filter(|_| depth < limits::WRAPPER_DEPTH)
+            {
+                let label = format!("{outer_label}{} › ", embedded.label);
+                self.read(&embedded.text, inner, &label, depth + 1);
+            }
+        }
+    }
+}

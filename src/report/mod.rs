@@ -1,0 +1,87 @@
+//! From pasted text to a [`Report`]: plain data that the page and the command line only present.
+
+mod analysis;
+mod detect;
+mod equivalent;
+mod fixes;
+mod paste;
+
+use std::rc::Rc;
+
+pub use analysis::{Analysis, analyze};
+pub use detect::detect;
+pub use equivalent::{Equivalent, Verdict};
+
+use crate::command::{Command, Finding, Layer, Options, Variable};
+use crate::process::{Kind, Process};
+use crate::text::{Span, Text};
+use crate::tools::Tool;
+
+pub struct Report {
+    pub input: Rc<str>,
+    pub options: Options,
+    pub format: &'static Tool,
+    /// Other formats that fit the text as well, when detection had to guess.
+    pub alternatives: Vec<&'static Tool>,
+    /// Why the input was not read at all: it is past a limit.
+    pub refusal: Option<String>,
+    /// A phrase for each thing that was set aside to read the paste: "a Markdown fence".
+    pub set_aside: Vec<String>,
+    pub commands: Vec<Traced>,
+    /// In source order.
+    pub findings: Vec<Finding>,
+    /// Each name once.
+    pub variables: Vec<Variable>,
+    documents: Vec<Document>,
+}
+
+/// A part of the input that is read on its own.
+#[derive(Clone, Copy)]
+struct Document {
+    span: Span,
+    tool: &'static Tool,
+}
+
+/// A command, with what it starts.
+pub struct Traced {
+    pub command: Command,
+    pub tool: &'static Tool,
+    /// One root for each invocation, whose argv is the tool's own. None where the tool refuses.
+    pub processes: Vec<Process>,
+}
+
+impl Traced {
+    /// What the tool hands to `execve`, or `None` where it refuses the command.
+    pub fn argv(&self) -> Option<&[Text]> {
+        self.processes.first().map(|root| &root.argv[..])
+    }
+
+    /// The script that the tool writes to a file or feeds to the shell.
+    pub fn script(&self) -> Option<Text> {
+        Some(self.command.invocations.first()?.script.as_ref()?.own_text())
+    }
+
+    /// Every program reached, in source order. The shell that the tool itself adds is left out.
+    pub fn runs(&self) -> Vec<&Process> {
+        self.processes.iter().filter(|process| process.kind == Kind::Program).collect()
+    }
+
+    /// The layer-by-layer account, from the file's syntax to the innermost shell.
+    pub fn layers(&self) -> Vec<Layer> {
+        self.command.layers.clone()
+    }
+}
+
+impl Report {
+    /// The command that a caret at `offset` is in.
+    pub fn command_at(&self, offset: usize) -> Option<usize> {
+        let around = self.commands.iter().enumerate();
+        let around = around.filter(|(_, traced)| traced.command.span.touches(offset));
+        around.min_by_key(|(_, traced)| traced.command.span.range().len()).map(|(index, _)| index)
+    }
+
+    fn document_at(&self, offset: usize) -> Option<Document> {
+        let after = self.documents.partition_point(|document| document.span.start <= offset);
+        self.documents.get(after.saturating_sub(1)).copied()
+    }
+}

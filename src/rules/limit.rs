@@ -1,0 +1,20 @@
+//! Input past one of the limits in `text::limits`.
+
+use crate::command::{Example, Finding, Rule};
+use crate::text::Span;
+
+pub static RULE: Rule = Rule {
+    name: "limit",
+    explanation: "The input is nested or expands beyond a [limit](limits.md). What lies past it is not read, \
+        or is shown as unknown.",
+    example: Example {
+        format: "shell",
+        bad: "touch file{1..100000}\n",
+        good: "touch file{1..10}\n",
+    },
+};
+
+/// `what` is counted: "levels of nesting".
+pub fn exceeded(span: Span, limit: usize, what: &str) -> Finding {
+    RULE.note(span, format!("This is past the limit of {limit} {what}. The rest is not followed."))
+}

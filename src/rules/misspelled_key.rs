@@ -1,0 +1,42 @@
+//! A near miss of a key that holds a command.
+
+use crate::command::{Example, Finding, Fix, Rule};
+use crate::text::Text;
+
+pub static RULE: Rule = Rule {
+    name: "misspelled-key",
+    explanation: "The key is one slip away from one that holds a command. The tool rejects it or ignores it, \
+        and either way the command does not run.",
+    example: Example {
+        format: "kubernetes",
+        bad: "containers:\n  - name: app\n    livenessProb:\n      exec:\n        command: [ping]\n",
+        good: "containers:\n  - name: app\n    livenessProbe:\n      exec:\n        command: [ping]\n",
+    },
+};
+
+/// The key among `known` that `key` is a slip for. The caller first rules out the tool's other keys.
+pub fn intended<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
+    if known.contains(&key) {
+        return None;
+    }
+    let letters = |name: &str| name.replace(['_', '-'], "").to_ascii_lowercase();
+    let typed = letters(key);
+    let near = |name: &&str| {
+        let allowed = if name.len() > 10 { 2 } else { 1 };
+        key.len().abs_diff(name.len()) <= 3
+            && strsim::osa_distance(&typed, &letters(name)) <= allowed
+    };
+    known.iter().copied().find(near)
+}
+
+/// `key` is the key's own text, without quotes.
+pub fn finding(key: &Text, intended: &str, tool: &str) -> Finding {
+    let message = format!(
+        "{tool} has no `{}`, so this command never runs. The key is `{intended}`.",
+        key.written()
+    );
+    RULE.warning(key.span_of(0..key.len()), message).proposing(Fix::new(
+        format!("rename it to {intended}"),
+        [key.replace(0..key.len(), intended)],
+    ))
+}

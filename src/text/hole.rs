@@ -1,0 +1,73 @@
+//! Values that the paste refers to but may not give.
+
+use super::Text;
+
+/// Who supplies a value, which decides how it converts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The tool, before anything runs: `{{ x }}`, `${var.x}`. It becomes the target's variable.
+    Tool,
+    /// The environment at run time: `$HOME`, or `$(X)` from a secret. It becomes `"$X"`.
+    Environment,
+    /// Something else at run time: `$(date)`, a glob, a temporary file's name.
+    Runtime,
+}
+
+/// What later layers can do to a value on its way to the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exposure {
+    /// It arrives as it is.
+    Intact,
+    /// It is read again between quotes, which a quote in it would close.
+    InQuotes,
+    /// It may become several words, or none.
+    Splits,
+}
+
+/// A reference to a value, such as `{{ bin_dir }}`, `${var.x}` or `$(date)`.
+#[derive(Clone, Debug)]
+pub struct Hole {
+    /// An identifier that is the same in every format: `bin_dir` for both `{{ bin_dir }}` and
+    /// `${var.bin_dir}`. It is the key in the Values panel.
+    pub name: String,
+    /// The reference as its own layer saw it. Editing this text edits the reference.
+    pub written: Text,
+    pub stage: Stage,
+    pub exposure: Exposure,
+    /// The tool quotes the value for a shell (`| quote`), so one round of splitting restores it.
+    pub shell_quoted: bool,
+}
+
+impl Hole {
+    /// `expression` is reduced to an identifier: `host.ips[0]` is named `host_ips_0`.
+    pub fn new(stage: Stage, expression: &str, written: Text) -> Self {
+        let words = expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            name.insert_str(0, "value");
+        }
+        Self { name, written, stage, exposure: Exposure::Intact, shell_quoted: false }
+    }
+
+    /// Marks a value that stands for any number of arguments, such as an image's ENTRYPOINT.
+    #[must_use]
+    pub fn splitting(self) -> Self {
+        Self { exposure: Exposure::Splits, ..self }
+    }
+
+    /// The hole after a shell or a splitter has read the text that it was pasted into.
+    #[must_use]
+    pub fn reparsed(&self, in_quotes: bool) -> Self {
+        let exposure = match (in_quotes, self.shell_quoted) {
+            (false, true) => Exposure::Intact,
+            (false, false) => Exposure::Splits,
+            (true, _) => Exposure::InQuotes,
+        };
+        Self { exposure: exposure.max(self.exposure), shell_quoted: false, ..self.clone() }
+    }
+
+    /// What stands for the value in a format that has no variables. It is a plain word everywhere.
+    pub fn placeholder(&self) -> String {
+        format!("__{}__", self.name.to_ascii_uppercase())
+    }
+}

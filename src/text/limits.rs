@@ -1,0 +1,18 @@
+//! Every limit on input, in one place. `docs/limits.md` lists them for users.
+
+/// Bytes of input, pasted or inflated from a link.
+pub const INPUT_BYTES: usize = 16 << 20;
+/// Levels of brackets, blocks, quotes or substitutions in any one syntax.
+pub const NESTING: usize = 64;
+/// Nodes that YAML aliases may add to one document.
+pub const ALIAS_NODES: usize = 200_000;
+/// Words from one brace expansion or range.
+pub const BRACE_WORDS: usize = 1_000;
+/// Turns of one loop that are unrolled.
+pub const LOOP_TURNS: usize = 256;
+/// Shells, wrappers, functions and embedded formats inside one another.
+pub const WRAPPER_DEPTH: usize = 16;
+/// Bytes that one variable or expression may grow to.
+pub const VALUE_BYTES: usize = 1 << 20;
+/// Work that loops, functions and variables may add to one document, in steps of about a word.
+pub const EXPANSION_STEPS: usize = 200_000;

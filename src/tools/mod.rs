@@ -1,0 +1,137 @@
+//! One module a tool, each with its reader, its writers and the faults that only it has.
+
+mod ansible;
+mod argv;
+mod cloud_init;
+mod cluster_api;
+mod compose;
+mod crontab;
+mod dockerfile;
+mod github_actions;
+mod gitlab_ci;
+mod kubernetes;
+mod puppet;
+mod shell;
+mod systemd;
+mod terraform;
+
+use crate::command::{Job, Place, Reading, Rule};
+use crate::rules;
+use crate::syntax::Language;
+use crate::text::Text;
+
+/// The registry. Menus follow its order, and so do ties in detection.
+pub static TOOLS: &[&Tool] = &[
+    &shell::TOOL,
+    &argv::TOOL,
+    &kubernetes::TOOL,
+    &cloud_init::TOOL,
+    &cluster_api::TOOL,
+    &terraform::TOOL,
+    &puppet::TOOL,
+    &ansible::TOOL,
+    &compose::TOOL,
+    &dockerfile::TOOL,
+    &systemd::TOOL,
+    &github_actions::TOOL,
+    &gitlab_ci::TOOL,
+    &crontab::TOOL,
+];
+
+pub struct Tool {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub language: Language,
+    /// What the model rests on: "checked against Puppet 7.23", "from the kubelet's source".
+    pub evidence: &'static str,
+    /// Runs on every keystroke and on broken text, so it scans and does not parse.
+    pub detect: fn(&str) -> Likeness,
+    /// Reads one document.
+    pub read: fn(&Text, &mut Reading<'_>),
+    /// The first target of each format id is that format's default.
+    pub targets: &'static [Target],
+    /// The rules that are defined in the tool's own module.
+    pub rules: &'static [&'static Rule],
+}
+
+/// How much a text looks like a format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    No,
+    /// Any text could be this.
+    Fallback,
+    /// It fits, and fits other formats too: a bare `command:`.
+    Possible,
+    /// It has a key that is this format's own: `runcmd:`.
+    Likely,
+    /// It says so: `#cloud-config`, or `apiVersion:` with `kind:`, at the top level.
+    Certain,
+}
+
+/// One way to write a command: a variant on a card.
+pub struct Target {
+    /// The format id that `convert --to` takes.
+    pub format: &'static str,
+    /// Unique within the format. Permalinks store it, so it never changes.
+    pub variant: &'static str,
+    /// For the card's menu.
+    pub title: &'static str,
+    /// The card's heading. Targets with the same one share a card.
+    pub card: &'static str,
+    pub place: Place,
+    /// Drafts, from the most readable to the most escaped, or why the format cannot hold the job.
+    /// Each draft is read back and the first faithful one is shown, so a draft may be optimistic.
+    pub write: fn(&Job) -> Result<Vec<String>, String>,
+}
+
+impl Target {
+    /// `format/variant`.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.format, self.variant)
+    }
+}
+
+/// The cards of the first screen. Any other card is under "More tools".
+pub const MAIN_CARDS: [&str; 4] = ["YAML", "HCL heredoc", "Puppet", "Ansible"];
+
+pub fn targets() -> impl Iterator<Item = &'static Target> {
+    TOOLS.iter().flat_map(|tool| tool.targets)
+}
+
+/// The tool that reads a format id.
+pub fn tool(format: &str) -> Option<&'static Tool> {
+    let reads = |tool: &&Tool| {
+        tool.id == format || tool.targets.iter().any(|target| target.format == format)
+    };
+    TOOLS.iter().copied().find(reads)
+}
+
+/// The target for `format/variant`, or the default one for `format`.
+pub fn target(id: &str) -> Option<&'static Target> {
+    let (format, variant) = id.split_once('/').map_or((id, None), |(a, b)| (a, Some(b)));
+    targets().find(|target| target.format == format && variant.is_none_or(|v| v == target.variant))
+}
+
+/// A card's variant until the user picks one: the first that runs where the source does.
+pub fn default_target(card: &str, place: Place) -> Option<&'static Target> {
+    let on_card = || targets().filter(|target| target.card == card);
+    on_card().find(|target| target.place == place).or_else(|| on_card().next())
+}
+
+impl PartialEq for Tool {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl PartialEq for Target {
+    fn eq(&self, other: &Self) -> bool {
+        (self.format, self.variant) == (other.format, other.variant)
+    }
+}
+
+/// Every rule there is.
+pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
+    let of_tools = TOOLS.iter().flat_map(|tool| tool.rules);
+    rules::RULES.iter().chain(rules::yaml::RULES).chain(of_tools).copied()
+}

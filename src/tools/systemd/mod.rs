@@ -1,0 +1,15 @@
+//! Not written yet: this entry detects and reads nothing.
+
+use super::{Likeness, Tool};
+use crate::syntax::Language;
+
+pub static TOOL: Tool = Tool {
+    id: "systemd",
+    name: "systemd",
+    language: Language::Lines,
+    evidence: "",
+    detect: |_| Likeness::No,
+    read: |_, _| {},
+    targets: &[],
+    rules: &[],
+};

@@ -1,0 +1,129 @@
+//! Runs the cases in `tests/cases/*.yaml`. Each field of a [`Case`] that is present is checked.
+
+use std::collections::BTreeMap;
+
+use argvlens::command::{Options, Severity};
+use argvlens::report::{Report, analyze};
+use argvlens::syntax::shell::Dialect;
+use argvlens::tools;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::{Failures, argv_json, probe_runs, runs, selected, tests_dir};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub name: String,
+    pub input: String,
+    from: Option<String>,
+    sh: Option<String>,
+    #[serde(default)]
+    values: BTreeMap<String, String>,
+
+    /// The detected format.
+    format: Option<String>,
+    labels: Option<Vec<String>>,
+    /// Each command's argv, or null where the tool refuses it.
+    argv: Option<Vec<Value>>,
+    /// Every program reached.
+    runs: Option<Vec<Value>>,
+    /// Only the runs of `probe`.
+    probes: Option<Vec<Value>>,
+    /// `severity rule: underlined text` for each finding. Left out, there may only be notes.
+    finds: Option<Vec<String>>,
+    /// The input after `argvlens fix`.
+    fixed: Option<String>,
+    set_aside: Option<Vec<String>>,
+    /// The first command's equivalents, by target.
+    #[serde(default)]
+    writes: BTreeMap<String, String>,
+    #[serde(default)]
+    verdicts: BTreeMap<String, String>,
+}
+
+impl Case {
+    pub fn options(&self) -> Options {
+        let sh = self.sh.as_deref().map(|id| Dialect::from_id(id).unwrap()).unwrap_or_default();
+        Options { from: self.from.clone(), sh, values: self.values.clone() }
+    }
+}
+
+pub fn all() -> Vec<Case> {
+    let mut paths: Vec<_> =
+        tests_dir().join("cases").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let mut all = Vec::new();
+    for path in paths {
+        let cases: Vec<Case> = serde_yaml::from_str(&std::fs::read_to_string(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let file = path.file_stem().unwrap().to_string_lossy();
+        all.extend(
+            cases.into_iter().map(|case| Case { name: format!("{file}: {}", case.name), ..case }),
+        );
+    }
+    all.retain(|case| selected(&case.name));
+    all
+}
+
+fn findings(report: &Report, least: Severity) -> Vec<String> {
+    let shown = report.findings.iter().filter(|finding| finding.severity >= least);
+    shown
+        .map(|finding| {
+            format!(
+                "{} {}: {}",
+                finding.severity.id(),
+                finding.rule.name,
+                &report.input[finding.span.range()]
+            )
+        })
+        .collect()
+}
+
+fn check(case: &Case, failures: &mut Failures) {
+    let report = analyze(&case.input, &case.options());
+    macro_rules! field {
+        ($field:ident, $got:expr) => {
+            if let Some(wanted) = &case.$field {
+                failures.expect(&format!("{}: {}", case.name, stringify!($field)), &$got, wanted);
+            }
+        };
+    }
+    let commands = || report.commands.iter();
+    field!(format, report.format.id.to_owned());
+    field!(labels, commands().map(|traced| traced.command.label.clone()).collect());
+    field!(argv, commands().map(|traced| traced.argv().map_or(Value::Null, argv_json)).collect());
+    field!(runs, runs(&report));
+    field!(probes, probe_runs(&report));
+    field!(finds, findings(&report, Severity::Note));
+    field!(fixed, report.fixed_input());
+    field!(set_aside, report.set_aside.clone());
+    if case.finds.is_none() {
+        failures.expect(
+            &format!("{}: finds", case.name),
+            &findings(&report, Severity::Warning),
+            &vec![],
+        );
+    }
+    let equivalent = |id: &str| report.equivalent(0, tools::target(id).unwrap(), false);
+    for (target, wanted) in &case.writes {
+        failures.expect(
+            &format!("{}: writes {target}", case.name),
+            &equivalent(target).text,
+            wanted,
+        );
+    }
+    for (target, wanted) in &case.verdicts {
+        let got = equivalent(target).verdict.sentence();
+        failures.expect(&format!("{}: verdict of {target}", case.name), &got, wanted);
+    }
+}
+
+#[test]
+fn every_case_holds() {
+    let mut failures = Failures::default();
+    for case in all() {
+        check(&case, &mut failures);
+    }
+    failures.finish();
+}

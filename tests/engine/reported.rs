@@ -1,0 +1,113 @@
+//! The cases in `tests/reported`: snippets recorded from the real tools, and faults from bug
+//! reports with model-labelled expectations. `probe` stands for any program.
+
+use argvlens::command::{Options, Severity};
+use argvlens::report::{Report, analyze};
+use argvlens::tools;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::{Failures, argv_json, probe_runs, runs, selected, tests_dir};
+
+#[derive(Deserialize)]
+pub struct Case {
+    id: String,
+    format: String,
+    pub input: String,
+    runs: Option<Vec<Value>>,
+    shell: Option<Value>,
+    fails: Option<String>,
+    kind: Option<String>,
+    expect: Option<String>,
+    fixed: Option<String>,
+    fixed_runs: Option<Vec<Value>>,
+}
+
+pub fn load(file: &str) -> Vec<Case> {
+    let text = std::fs::read_to_string(tests_dir().join("reported").join(file)).unwrap();
+    let mut cases: Vec<Case> = serde_json::from_str(&text).unwrap();
+    for case in &mut cases {
+        case.id = format!("{}: {}", case.format, case.id);
+    }
+    cases.retain(|case| selected(&case.id));
+    cases
+}
+
+fn read(input: &str) -> Report {
+    analyze(input, &Options::default())
+}
+
+fn raised(report: &Report, least: Severity) -> Vec<&'static str> {
+    let serious = report.findings.iter().filter(|finding| finding.severity >= least);
+    serious.map(|finding| finding.rule.name).collect()
+}
+
+/// The recorder sees a pipeline's programs in any order, and guards before their command.
+fn sorted(mut runs: Vec<Value>) -> Vec<Value> {
+    runs.sort_by_key(Value::to_string);
+    runs
+}
+
+#[test]
+fn observed_snippets_run_what_the_real_tool_ran() {
+    let mut failures = Failures::default();
+    for case in load("observed.json") {
+        let report = read(&case.input);
+        failures.expect(
+            &case.id,
+            &report.format.id,
+            &tools::tool(&case.format).map_or("", |tool| tool.id),
+        );
+        if let Some(wanted) = case.runs {
+            failures.expect(&case.id, &sorted(probe_runs(&report)), &sorted(wanted));
+        }
+        if let Some(shell) = case.shell {
+            let reached = report.commands.iter().filter_map(|traced| traced.argv().map(argv_json));
+            let found = reached.chain(runs(&report)).find(|argv| argv[1] == "-c");
+            failures.expect(&case.id, &found, &Some(shell));
+        }
+        if case.fails.is_some() {
+            let flagged = !raised(&report, Severity::Warning).is_empty();
+            failures.expect(&format!("{} is flagged", case.id), &flagged, &true);
+        }
+    }
+    failures.finish();
+}
+
+#[test]
+fn reported_faults_are_found_and_fixed() {
+    let mut failures = Failures::default();
+    for case in load("founding.json").into_iter().chain(load("faults.json")) {
+        let (report, twin) = (read(&case.input), read(case.fixed.as_ref().unwrap()));
+        failures.expect(
+            &format!("{}: its twin", case.id),
+            &raised(&twin, Severity::Warning),
+            &vec![],
+        );
+        let least = match case.expect.as_deref().unwrap() {
+            "nothing" => {
+                failures.expect(&case.id, &raised(&report, Severity::Warning), &vec![]);
+                continue;
+            }
+            "note" => Severity::Note,
+            _ => Severity::Warning,
+        };
+        let kind = case.kind.as_deref().unwrap();
+        let found = raised(&report, least);
+        failures.expect(
+            &format!("{} raises {kind} among {found:?}", case.id),
+            &found.contains(&kind),
+            &true,
+        );
+        let ours = read(&report.fixed_input());
+        failures.expect(
+            &format!("{}: our fix", case.id),
+            &raised(&ours, Severity::Warning),
+            &vec![],
+        );
+        if let Some(wanted) = case.fixed_runs {
+            failures.expect(&format!("{}: our fix runs", case.id), &probe_runs(&ours), &wanted);
+        }
+    }
+    failures.finish();
+}

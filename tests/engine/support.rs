@@ -1,0 +1,48 @@
+//! What the engine's tests share.
+
+use std::path::{Path, PathBuf};
+
+use argvlens::report::Report;
+use argvlens::text::Text;
+use serde_json::{Value, json};
+
+pub fn tests_dir() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
+}
+
+pub fn argv_json(argv: &[Text]) -> Value {
+    let argument =
+        |text: &Text| text.known().map_or_else(|| json!({"unknown": text.written()}), Value::from);
+    argv.iter().map(argument).collect()
+}
+
+pub fn runs(report: &Report) -> Vec<Value> {
+    let runs = report.commands.iter().flat_map(|traced| traced.runs());
+    runs.map(|process| argv_json(&process.argv)).collect()
+}
+
+/// The runs that reach the recorder that stands for any program.
+pub fn probe_runs(report: &Report) -> Vec<Value> {
+    runs(report).into_iter().filter(|argv| argv[0] == "probe").collect()
+}
+
+/// Collects mismatches, so that one run shows them all.
+#[derive(Default)]
+pub struct Failures(Vec<String>);
+
+impl Failures {
+    pub fn expect<T: PartialEq + serde::Serialize>(&mut self, what: &str, got: &T, wanted: &T) {
+        if got != wanted {
+            self.0.push(format!("{what}\n     got {}\n  wanted {}", json!(got), json!(wanted)));
+        }
+    }
+
+    pub fn finish(self) {
+        assert!(self.0.is_empty(), "{} mismatches:\n{}", self.0.len(), self.0.join("\n"));
+    }
+}
+
+/// `CASES=puppet cargo test` runs only the cases whose name holds that word.
+pub fn selected(name: &str) -> bool {
+    std::env::var("CASES").map_or(true, |wanted| name.contains(&wanted))
+}
