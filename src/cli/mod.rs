@@ -1,5 +1,77 @@
-//! Not written yet.
+//! The command line. It reads files and presents a [`Report`](crate::report::Report).
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+mod arguments;
+mod convert;
+mod diagnostic;
+mod explain;
+mod input;
+mod json;
+mod link;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::share::visible;
+use arguments::{Action, Arguments};
+
+/// Why a command did not finish.
+enum Failure {
+    /// The answer is no: exit status 1.
+    Negative(String),
+    /// Bad usage, an unreadable file, or input past a limit: exit status 2.
+    Unusable(String),
+}
+
+type Outcome<T = ExitCode> = Result<T, Failure>;
+
+pub fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|failure| {
+        let (status, message) = match failure {
+            Failure::Negative(message) => (1, message),
+            Failure::Unusable(message) => (2, message),
+        };
+        tell(&message);
+        ExitCode::from(status)
+    })
+}
+
+fn run(arguments: Arguments) -> Outcome {
+    let options = arguments.settings.options()?;
+    let output = match arguments.action {
+        Action::Explain { input, json: true } => {
+            json::report(&input.analyze(&options)?, None) + "\n"
+        }
+        Action::Explain { input, .. } => explain::text(&input.analyze(&options)?, &input.name()),
+        Action::Convert { input, to, command, whole } => {
+            convert::equivalent(&input.analyze(&options)?, to, command, whole)?
+        }
+        Action::Fix { input } => input.analyze(&options)?.fixed_input(),
+        Action::Link(request) => link::permalink(&request, options)? + "\n",
+    };
+    print(&output)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A reader that has gone away, as `head` does, is no failure.
+fn print(output: &str) -> Outcome<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Unusable(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error, where a failure has nowhere left to be reported.
+fn tell(message: &str) {
+    let lines: Vec<String> = message.lines().map(visible).collect();
+    _ = writeln!(io::stderr(), "argvlens: {}", lines.join("\n"));
+}
+
+/// "1 file", "2 files".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

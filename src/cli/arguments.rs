@@ -1,0 +1,122 @@
+//! The command line's grammar.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+
+use super::input::{self, Input};
+use super::{Failure, Outcome, link};
+use crate::command::Options;
+use crate::syntax::shell::Dialect;
+use crate::tools::{self, TOOLS, Target};
+
+#[derive(Parser)]
+#[command(version, about)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub action: Action,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Show what runs, layer by layer, and what is wrong
+    Explain {
+        #[command(flatten)]
+        input: Input,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the same command in another format
+    Convert {
+        #[command(flatten)]
+        input: Input,
+        /// The format to write, or FORMAT/VARIANT
+        #[arg(long, value_name = "ID", value_parser = target)]
+        to: &'static Target,
+        /// Which command, counting from 1, where there are several
+        #[arg(long, value_name = "N")]
+        command: Option<NonZeroUsize>,
+        /// Write a complete file, not only the field
+        #[arg(long)]
+        whole: bool,
+    },
+    /// Print the input with the first fix of each warning and error applied
+    Fix {
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Print a permalink that opens the input in the page
+    Link(link::Request),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Settings {
+    /// The input's format, in place of detecting it
+    #[arg(long, global = true, value_name = "ID", value_parser = format)]
+    from: Option<String>,
+    /// What /bin/sh is: dash, bash or busybox
+    #[arg(long, global = true, value_name = "SHELL", value_parser = dialect, default_value = "dash")]
+    sh: Dialect,
+    /// Give a value that the input leaves unknown
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Take values from a YAML or JSON mapping; --set overrides them
+    #[arg(long, global = true, value_name = "FILE")]
+    values: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn options(self) -> Outcome<Options> {
+        let mut values = self.values.as_deref().map(read_values).transpose()?.unwrap_or_default();
+        values.extend(self.set);
+        Ok(Options { from: self.from, sh: self.sh, values })
+    }
+}
+
+/// Each scalar is taken as it is written, so `0755` and `1.10` keep their zeros.
+fn read_values(path: &Path) -> Outcome<BTreeMap<String, String>> {
+    serde_yaml::from_str(&input::read(path)?).map_err(|error| {
+        let path = path.display();
+        Failure::Unusable(format!("{path} must map each name to one plain value: {error}"))
+    })
+}
+
+fn format(id: &str) -> Result<String, String> {
+    let known = tools::tool(id).map(|_| id.to_owned());
+    known.ok_or_else(|| choices(TOOLS.iter().map(|tool| tool.id.to_owned())))
+}
+
+/// An unknown variant lists those of its format, and an unknown format lists the formats.
+pub fn target(id: &str) -> Result<&'static Target, String> {
+    tools::target(id).ok_or_else(|| match id.split('/').next().and_then(tools::target) {
+        Some(default) => {
+            choices(tools::targets().filter(|it| it.format == default.format).map(Target::id))
+        }
+        None => choices(tools::targets().map(|target| target.format.to_owned())),
+    })
+}
+
+fn dialect(id: &str) -> Result<Dialect, String> {
+    Dialect::from_id(id).ok_or_else(|| choices(Dialect::ALL.iter().map(|it| it.id().to_owned())))
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn choices(ids: impl Iterator<Item = String>) -> String {
+    let mut unique: Vec<String> = Vec::new();
+    for id in ids {
+        if !unique.contains(&id) {
+            unique.push(id);
+        }
+    }
+    format!("choose one of {}", unique.join(", "))
+}

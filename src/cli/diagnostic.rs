@@ -1,0 +1,95 @@
+//! A finding, printed as a compiler would: the place, the source line and the fix.
+
+use std::io::{IsTerminal, stdout};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet};
+
+use crate::command::{Finding, Fix, Severity};
+use crate::report::Report;
+use crate::share::{visible, visible_lines};
+use crate::text::{Lines, Span};
+
+/// Characters shown on either side of a span, where its line is longer.
+const CONTEXT: usize = 160;
+
+pub struct Diagnostics<'a> {
+    report: &'a Report,
+    name: String,
+    lines: Lines<'a>,
+    renderer: Renderer,
+}
+
+/// The lines around some spans, made safe for a terminal.
+struct Excerpt {
+    source: String,
+    first_line: usize,
+    /// Where each span is in `source`.
+    ranges: Vec<Range<usize>>,
+}
+
+impl<'a> Diagnostics<'a> {
+    pub fn new(report: &'a Report, name: &str) -> Self {
+        let colour = stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        Self { report, name: visible(name), lines: Lines::new(&report.input), renderer }
+    }
+
+    pub fn render(&self, finding: &Finding) -> String {
+        let fix = self.report.fixes(finding).into_iter().next();
+        let mut groups = vec![self.fault(finding)];
+        groups.extend(fix.map(|fix| self.fix(fix)));
+        self.renderer.render(&groups)
+    }
+
+    fn fault(&self, finding: &Finding) -> Group<'_> {
+        let level = match finding.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let start = finding.span.start;
+        let origin = Origin::path(&self.name).line(self.lines.line(start));
+        let Excerpt { source, first_line, ranges } = self.excerpt(&[finding.span]);
+        let underlines = ranges.into_iter().map(|range| AnnotationKind::Primary.span(range));
+        let printed = finding.tool_error.iter().map(|error| visible_lines(error));
+        Group::with_title(level.primary_title(visible(&finding.message)).id(finding.rule.name))
+            .element(origin.char_column(self.lines.column(start)))
+            .element(Snippet::source(source).line_start(first_line).annotations(underlines))
+            .elements(printed.map(|error| Level::NOTE.with_name("prints").message(error)))
+    }
+
+    fn fix(&self, mut fix: Fix) -> Group<'_> {
+        fix.edits.sort_by_key(|edit| edit.span);
+        fix.edits.dedup();
+        let spans: Vec<Span> = fix.edits.iter().map(|edit| edit.span).collect();
+        let Excerpt { source, first_line, ranges } = self.excerpt(&spans);
+        let patches = ranges.into_iter().zip(&fix.edits);
+        let patches = patches.map(|(range, edit)| Patch::new(range, visible_lines(&edit.with)));
+        Group::with_title(Level::HELP.with_name("fix").secondary_title(visible(&fix.title)))
+            .element(Snippet::source(source).line_start(first_line).patches(patches))
+    }
+
+    /// `spans` are in order and apart.
+    fn excerpt(&self, spans: &[Span]) -> Excerpt {
+        let input = &*self.report.input;
+        let all = spans.iter().copied().reduce(Span::cover).unwrap_or_default();
+        let part = |range: Range<usize>| input.get(range).unwrap_or_default();
+        let context = |chars: &mut dyn Iterator<Item = char>| -> usize {
+            chars.take(CONTEXT).take_while(|c| *c != '\n').map(char::len_utf8).sum()
+        };
+        let mut done = all.start - context(&mut part(0..all.start).chars().rev());
+        let end = all.end + context(&mut part(all.end..input.len()).chars());
+        let mut source = String::new();
+        let mut ranges = Vec::new();
+        for span in spans {
+            source += &visible_lines(part(done..span.start));
+            let start = source.len();
+            source += &visible_lines(part(span.range()));
+            ranges.push(start..source.len());
+            done = span.end;
+        }
+        source += &visible_lines(part(done..end).trim_end_matches('\r'));
+        Excerpt { source, first_line: self.lines.line(all.start), ranges }
+    }
+}

@@ -1,0 +1,58 @@
+//! The two snippets that put the compact view in someone else's page.
+
+use super::State;
+use super::visible::is_invisible;
+use crate::syntax::shell::Dialect;
+
+/// `url` is a permalink with `?embed` before its fragment.
+pub fn iframe(url: &str, height: usize) -> String {
+    format!(
+        "<iframe src=\"{}\" title=\"What this command runs, in argvlens\" width=\"100%\" \
+         height=\"{height}\" loading=\"lazy\" allow=\"clipboard-write\"></iframe>",
+        escape(url)
+    )
+}
+
+/// `script` is the address of `embed.js`. `from` and `sh` come from the state, and any other
+/// attribute from `attributes`, where an empty value makes a bare one such as `readonly`.
+pub fn element(state: &State, script: &str, attributes: &[(&str, &str)]) -> String {
+    let from = state.options.from.as_deref().map(|format| ("from", format));
+    let sh = (state.options.sh != Dialect::Dash).then(|| ("sh", state.options.sh.id()));
+    let mut tag = String::from("argv-lens");
+    for (name, value) in from.iter().chain(&sh).chain(attributes) {
+        tag += &match *value {
+            "" => format!(" {name}"),
+            _ => format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;")),
+        };
+    }
+    format!(
+        "<script type=\"module\" src=\"{}\"></script>\n<{tag}>\n<pre><code>{}</code></pre>\n</argv-lens>",
+        escape(script),
+        escape(&state.text).replace("&quot;", "\"")
+    )
+}
+
+/// Text that stays text in HTML, and in the Markdown and templates that docs pass through first.
+fn escape(text: &str) -> String {
+    let mut html = String::with_capacity(text.len());
+    let mut blank_line = false;
+    for c in text.chars() {
+        let numeric = match c {
+            // A blank line would end Markdown's block of HTML.
+            '\n' => blank_line,
+            // HTML reads a reference to a C1 control as Windows-1252.
+            '\t' | '\u{80}'..='\u{9F}' => false,
+            _ => matches!(c, '{' | '`') || is_invisible(c),
+        };
+        match c {
+            '&' => html.push_str("&amp;"),
+            '<' => html.push_str("&lt;"),
+            '>' => html.push_str("&gt;"),
+            '"' => html.push_str("&quot;"),
+            _ if numeric => html.push_str(&format!("&#{};", u32::from(c))),
+            _ => html.push(c),
+        }
+        blank_line = !numeric && (c == '\n' || (blank_line && matches!(c, ' ' | '\t')));
+    }
+    html
+}

@@ -1,0 +1,42 @@
+//! "Copy as Markdown": the snippet, its argv and a link, ready for a bug report.
+
+use super::{json, visible_lines};
+use crate::report::Report;
+use crate::syntax::Language;
+
+/// `report` is that of the text to be shared, so analyse it again once its secrets are replaced.
+/// Pasted text only ever appears inside a fence.
+pub fn markdown(report: &Report, command: usize, link: &str) -> String {
+    let label = match report.format.language {
+        Language::Shell => "sh",
+        Language::Yaml => "yaml",
+        Language::Hcl => "hcl",
+        Language::Puppet => "puppet",
+        Language::Lines => report.format.id,
+    };
+    let mut markdown = fenced(label, &report.input.replace("\r\n", "\n"));
+    if let Some(traced) = report.commands.get(command) {
+        let mut section = |title: &str, label: &str, body: &str| {
+            markdown += &format!("{title}:\n\n{}", fenced(label, body));
+        };
+        let name = traced.tool.name;
+        let own = traced.argv().map(json::argv).unwrap_or_default();
+        match &traced.command.refusal {
+            Some(refusal) => section(&format!("{name} refuses it"), "text", refusal),
+            None => section(&format!("{name} executes"), "json", &own),
+        }
+        let runs: Vec<String> = traced.runs().iter().map(|run| json::argv(&run.argv)).collect();
+        if !runs.is_empty() && runs != [own] {
+            section("That starts", "json", &runs.join("\n"));
+        }
+    }
+    markdown + &format!("[Open in argvlens]({})\n", link.replace('(', "%28").replace(')', "%29"))
+}
+
+/// The fence is longer than any run of backticks in `body`, so nothing there can close it.
+fn fenced(label: &str, body: &str) -> String {
+    let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let body = visible_lines(body.strip_suffix('\n').unwrap_or(body));
+    format!("{fence}{label}\n{body}\n{fence}\n\n")
+}
