@@ -1,0 +1,341 @@
+//! Renders a parsed template.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::expression::{Expression, Operation};
+use super::template::{Branch, Node, Statement, Template};
+use super::{Scope, Settings, Value, escape, filters};
+use crate::text::{Hole, Piece, Stage, Text, limits};
+
+const DEFAULT_ASSUMED: &str = "taken as unset, so its default is used";
+
+/// The output, and its value if it is a lone `{{ }}` that is not a string.
+pub fn run(
+    source: &Text,
+    template: &Template,
+    settings: Settings,
+    scope: &mut dyn Scope,
+) -> (Text, Option<Value>) {
+    let mut renderer = Renderer {
+        source,
+        data: source.clone().within(|text| Some(escape(text))),
+        ansible: settings.ansible,
+        tangled: template.tangled,
+        scope,
+        locals: Vec::new(),
+        read_scope: false,
+        output: Text::new(),
+        parts: 0,
+        last: Value::None,
+    };
+    renderer.body(&template.body);
+    let lone = renderer.parts <= 1 && !matches!(renderer.last, Value::String(_));
+    (renderer.output, Some(renderer.last).filter(|_| lone && settings.ansible))
+}
+
+struct Renderer<'a> {
+    source: &'a Text,
+    /// The source, as text that an edit has to be escaped for.
+    data: Text,
+    ansible: bool,
+    tangled: bool,
+    scope: &'a mut dyn Scope,
+    locals: Vec<(&'a str, Value)>,
+    /// The expression in hand has read a variable from outside the template.
+    read_scope: bool,
+    output: Text,
+    /// How many parts the output has, and the last of them.
+    parts: usize,
+    last: Value,
+}
+
+/// Statements.
+impl<'a> Renderer<'a> {
+    fn body(&mut self, nodes: &'a [Node]) {
+        for Node { statement, range } in nodes {
+            let decided = match statement {
+                Statement::Data => self.emit(&self.data.slice(range.clone()), "".into()),
+                Statement::Raw => self.emit(&self.source.slice(range.clone()), "".into()),
+                Statement::Print(expression) => self.print(expression, range),
+                Statement::Set(name, expression) => {
+                    let value = self.value(expression);
+                    self.locals.push((name, value));
+                    Some(())
+                }
+                Statement::If(branches) => self.conditional(branches),
+                Statement::For(names, items, branches) => {
+                    self.repetition(names, items, branches, range)
+                }
+                Statement::Silent => Some(()),
+                Statement::Opaque => None,
+            };
+            if decided.is_none() {
+                self.undecided(statement, range.clone());
+            }
+        }
+    }
+
+    fn emit(&mut self, text: &Text, value: Value) -> Option<()> {
+        self.output.push(text);
+        self.parts += 1;
+        self.last = value;
+        Some(())
+    }
+
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        let left = self.scope.steps();
+        *left = left.saturating_sub(steps);
+        (*left > 0).then_some(())
+    }
+
+    fn hole(&self, name: &Range<usize>, written: &Range<usize>) -> Hole {
+        let name = &self.source.as_str()[name.clone()];
+        Hole::new(Stage::Tool, name, self.source.slice(written.clone()))
+    }
+
+    fn print(&mut self, expression: &Expression, tag: &Range<usize>) -> Option<()> {
+        let quoted = match (&expression.operation, &expression.operands[..]) {
+            (Operation::Filter(name), [inner]) if name == "quote" && self.ansible => Some(inner),
+            _ => None,
+        };
+        let subject = quoted.unwrap_or(expression);
+        let hole = Hole { shell_quoted: quoted.is_some(), ..self.hole(&named(subject).range, tag) };
+        self.read_scope = false;
+        let mut value = self.value(subject);
+        let finish = |value: Value| match quoted {
+            Some(_) => filters::filter("quote", &[value], true).unwrap_or(Value::Unknown),
+            None => value,
+        };
+        value = finish(value);
+        if self.ansible && matches!(value, Value::None) {
+            return Some(());
+        }
+        let mut text = value.to_text();
+        if text.is_none() && !matches!(value, Value::Omit) {
+            self.scope.offer(&hole, None);
+            if let Some(given) = self.scope.given(&hole.name) {
+                value = finish(given.into());
+                text = value.to_text();
+                self.read_scope = true;
+            }
+        }
+        let text = match text {
+            Some(text) if self.read_scope && text.known().is_some() => Text::filled(hole, &text),
+            Some(text) => self.standing_for(&text, tag),
+            None => Text::hole(hole),
+        };
+        self.emit(&text, value)
+    }
+
+    /// `text` as the meaning of a tag that is no variable's name for it. Its own holes stay.
+    fn standing_for(&self, text: &Text, tag: &Range<usize>) -> Text {
+        let mut decoded = Text::new();
+        for piece in text.pieces() {
+            match piece {
+                Piece::Literal(literal) => decoded.push_decoded(literal, &self.data, tag.clone()),
+                Piece::Hole(hole) => decoded.push(&Text::hole(hole.clone())),
+            }
+        }
+        decoded
+    }
+
+    fn holds(&mut self, branch: &Branch) -> Option<bool> {
+        branch.condition.as_ref().map_or(Some(true), |condition| self.value(condition).truth())
+    }
+
+    fn conditional(&mut self, branches: &'a [Branch]) -> Option<()> {
+        for branch in branches {
+            if self.holds(branch)? {
+                self.body(&branch.body);
+                break;
+            }
+        }
+        Some(())
+    }
+
+    fn repetition(
+        &mut self,
+        names: &'a [String],
+        items: &Expression,
+        branches: &'a [Branch],
+        range: &Range<usize>,
+    ) -> Option<()> {
+        let items = self.value(items).items().filter(|items| items.len() <= limits::LOOP_TURNS)?;
+        self.spend(items.len() * (range.len() / 8))?;
+        let outer = self.locals.len();
+        let mut turns = Vec::new();
+        for item in items.iter() {
+            let kept = self.bind(names, item).and_then(|()| self.holds(&branches[0]));
+            self.locals.truncate(outer);
+            turns.extend(kept?.then_some(item));
+        }
+        for (index, item) in turns.iter().enumerate() {
+            self.bind(names, item);
+            self.locals.push(("loop", loop_state(index, turns.len())));
+            self.body(&branches[0].body);
+            self.locals.truncate(outer);
+        }
+        if let Some(otherwise) = branches.get(1).filter(|_| turns.is_empty()) {
+            self.body(&otherwise.body);
+            self.locals.truncate(outer);
+        }
+        Some(())
+    }
+
+    fn bind(&mut self, names: &'a [String], item: &Value) -> Option<()> {
+        let parts = match names {
+            [_] => Rc::new(vec![item.clone()]),
+            _ => item.items().filter(|parts| parts.len() == names.len())?,
+        };
+        self.locals.extend(names.iter().map(String::as_str).zip(parts.iter().cloned()));
+        Some(())
+    }
+
+    /// A block whose output depends on what is not known is one hole, named after its first tag.
+    fn undecided(&mut self, statement: &'a Statement, range: Range<usize>) {
+        self.forget(statement);
+        let (block, rest) = self.source.as_str()[range.start..].split_at(range.len());
+        let first_tag = range.start..range.start + block.find("%}").unwrap_or(0);
+        let hole = self.hole(&first_tag, &range).splitting();
+        self.scope.offer(&hole, None);
+        let text = match self.scope.given(&hole.name) {
+            Some(given) => Text::filled(hole, &given.into()),
+            None => Text::hole(hole),
+        };
+        self.emit(&text, Value::Unknown);
+        // A block of whole lines has taken the newline after it, but ends with one of its own.
+        let lines = block[..block.rfind("{%").unwrap_or(0)].trim_end_matches([' ', '\t']);
+        if lines.ends_with('\n')
+            && rest.starts_with('\n')
+            && rest.len() > 1
+            && !block.ends_with("+%}")
+        {
+            let separator = if lines.ends_with("\\\n") { " " } else { "\n" };
+            self.output.push_decoded(separator, &self.data, range.end..range.end + 1);
+        }
+    }
+
+    /// What a branch that may have run has set is no longer known.
+    fn forget(&mut self, statement: &'a Statement) {
+        match statement {
+            Statement::Set(name, _) => self.locals.push((name, Value::Unknown)),
+            Statement::If(branches) => {
+                for node in branches.iter().flat_map(|branch| &branch.body) {
+                    self.forget(&node.statement);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Expressions.
+impl Renderer<'_> {
+    fn value(&mut self, expression: &Expression) -> Value {
+        let value = self.compute(expression).unwrap_or(Value::Unknown);
+        match value {
+            Value::Unset if is_path(expression) => {
+                let hole = self.hole(&expression.range, &expression.range);
+                let Some(given) = self.scope.given(&hole.name).map(Value::from) else {
+                    return value;
+                };
+                self.scope.offer(&hole, None);
+                given
+            }
+            _ => self.spend(value.weight()).map_or(Value::Unknown, |()| value),
+        }
+    }
+
+    fn values(&mut self, expressions: &[Expression]) -> Vec<Value> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    fn variable(&mut self, name: &str) -> Option<Value> {
+        self.spend(self.locals.len() / 16).filter(|()| !self.tangled)?;
+        if let Some((_, value)) = self.locals.iter().rfind(|(local, _)| *local == name) {
+            return Some(value.clone()).filter(|value| !matches!(value, Value::Unset));
+        }
+        self.read_scope = true;
+        Some(self.scope.variable(name))
+    }
+
+    fn compute(&mut self, expression: &Expression) -> Option<Value> {
+        let operands = &expression.operands[..];
+        match &expression.operation {
+            Operation::Constant(value) => Some(value.clone()),
+            Operation::Name(name) => self.variable(name),
+            Operation::List => Some(Value::list(self.values(operands))),
+            Operation::Map => {
+                let values = self.values(operands);
+                let pairs = values.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone()));
+                Some(Value::Map(Rc::new(pairs.collect())))
+            }
+            Operation::Item => self.value(&operands[0]).get(&self.value(&operands[1])),
+            Operation::Slice => filters::slice(&self.values(operands)),
+            Operation::Call => self.call(&operands[0], &operands[1..]),
+            Operation::Filter(name) => {
+                let mut values = self.values(operands);
+                if is_default(name) && matches!(values[0], Value::Unset) {
+                    let range = &operands[0].range;
+                    self.scope.offer(&self.hole(range, range), Some(DEFAULT_ASSUMED));
+                    values[0] = Value::Undefined;
+                }
+                filters::filter(name, &values, self.ansible)
+            }
+            Operation::Test(name) => filters::test(name, &self.values(operands)).map(Value::Bool),
+            Operation::Operator(operator) => filters::operator(operator, &self.values(operands)),
+            Operation::Choice => {
+                let chosen = if self.value(&operands[1]).truth()? { 0 } else { 2 };
+                Some(operands.get(chosen).map_or("".into(), |operand| self.value(operand)))
+            }
+            Operation::Opaque => None,
+        }
+    }
+
+    fn call(&mut self, callee: &Expression, arguments: &[Expression]) -> Option<Value> {
+        let arguments = self.values(arguments);
+        match (&callee.operation, &callee.operands[..]) {
+            (Operation::Name(name), _) if name == "range" => filters::range(&arguments),
+            (Operation::Item, [object, name]) => {
+                filters::method(self.value(name).as_str()?, &self.value(object), &arguments)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_default(filter: &str) -> bool {
+    matches!(filter, "default" | "d")
+}
+
+/// Whether it is a variable, or a fixed part of one.
+fn is_path(expression: &Expression) -> bool {
+    match (&expression.operation, &expression.operands[..]) {
+        (Operation::Item, [whole, key]) => {
+            matches!(key.operation, Operation::Constant(_)) && is_path(whole)
+        }
+        (operation, _) => matches!(operation, Operation::Name(_)),
+    }
+}
+
+/// The part that names the value: a variable that has a default is still that variable.
+fn named(expression: &Expression) -> &Expression {
+    match (&expression.operation, &expression.operands[..]) {
+        (Operation::Filter(name), [inner, ..]) if is_default(name) && is_path(inner) => inner,
+        _ => expression,
+    }
+}
+
+fn loop_state(index: usize, length: usize) -> Value {
+    let number = |number: usize| Value::Integer(number as i64);
+    Value::Map(Rc::new(vec![
+        // Keys are searched from the end, so any other attribute is unknown and not undefined.
+        (Value::Unknown, Value::Unknown),
+        ("index".into(), number(index + 1)),
+        ("index0".into(), number(index)),
+        ("length".into(), number(length)),
+        ("first".into(), Value::Bool(index == 0)),
+        ("last".into(), Value::Bool(index + 1 == length)),
+    ]))
+}
