@@ -1,0 +1,3 @@
+use crate::Oracle;
+
+pub static ORACLES: &[Oracle] = &[];

@@ -1,0 +1,73 @@
+//! A recorded run of a real tool. `fixtures/<tool>.jsonl` holds one a line.
+
+use std::path::{Path, PathBuf};
+
+use argvlens::command::Options;
+use argvlens::report::{Equivalent, analyze};
+use argvlens::syntax::shell::Dialect;
+use argvlens::tools;
+use serde::{Deserialize, Serialize};
+
+use crate::compare::{Observed, Run};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Fixture {
+    /// We once got this wrong, so it outlives each new sample.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub disagreed: bool,
+    pub format: String,
+    pub sh: String,
+    /// What the tool was given.
+    pub input: String,
+    pub observed: Observed,
+    /// Where `input` came from, if one of our writers made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conversion: Option<Conversion>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Conversion {
+    pub format: String,
+    pub source: String,
+    pub target: String,
+    /// What `source` started.
+    pub intended: Vec<Run>,
+}
+
+fn options(format: &str, sh: &str) -> Options {
+    let sh = Dialect::from_id(sh).unwrap();
+    Options { from: Some(format.to_owned()), sh, ..Options::default() }
+}
+
+impl Fixture {
+    pub fn options(&self) -> Options {
+        options(&self.format, &self.sh)
+    }
+}
+
+impl Conversion {
+    /// The source as a whole file in the target's format, or why there is no faithful one.
+    pub fn equivalent(&self, sh: &str) -> Result<Equivalent, String> {
+        let report = analyze(&self.source, &options(&self.format, sh));
+        if report.commands.len() != 1 {
+            return Err(format!("it reads as {} commands", report.commands.len()));
+        }
+        let target = tools::target(&self.target).ok_or("there is no such target")?;
+        let equivalent = report.equivalent(0, target, true);
+        if equivalent.verdict.is_faithful() {
+            Ok(equivalent)
+        } else {
+            Err(equivalent.verdict.sentence())
+        }
+    }
+}
+
+pub fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replay/fixtures")
+}
+
+/// A file that does not exist yet holds none.
+pub fn load(path: &Path) -> Vec<Fixture> {
+    let text = if path.exists() { std::fs::read_to_string(path).unwrap() } else { String::new() };
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
