@@ -1,1 +1,61 @@
-//! Not written yet.
+//! YAML and JSON: a tree whose scalars decode to mapped text, and the way back to source.
+//!
+//! A tool parses through [`rules::yaml::parse`](crate::rules::yaml::parse), which also reports
+//! what is wrong, and then works with [`Node`]:
+//!
+//! | To | Use |
+//! |---|---|
+//! | walk | [`Node::get`], [`Node::at`], [`Node::entries`], [`Node::items`] |
+//! | read a scalar | [`Node::kind`], [`Node::string`], [`Node::text`], [`Node::python_str`] |
+//! | report | [`Node::span`], [`Node::refusal`], [`Node::account`] |
+//! | mend | [`Node::rewrite`], [`Node::splice`], [`Node::add_entry`], [`Node::remove_entry`] |
+//! | write | [`write`] |
+//! | detect without parsing | [`scan`] |
+
+mod decode;
+mod edit;
+mod events;
+mod node;
+mod python;
+mod recover;
+pub mod scan;
+mod tree;
+mod typing;
+pub mod write;
+
+pub use node::Node;
+pub use recover::{Cause, Error};
+pub use tree::{Parsed, parse};
+pub use typing::Kind;
+
+/// The library that reads the file. They differ in how they type a plain scalar, and a little in
+/// what they accept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loader {
+    /// libyaml with PyYAML's YAML 1.1 types, as in Ansible.
+    LibYaml,
+    /// Pure PyYAML, as in cloud-init.
+    PyYaml,
+    /// go-yaml 2, as in kubectl.
+    Kubectl,
+    /// Recent go-yaml, as in Compose. Its types are close to YAML 1.2's: `yes` is a string.
+    Compose,
+}
+
+/// How a node is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Single,
+    Double,
+    /// `|`
+    Literal,
+    /// `>`
+    Folded,
+    /// A value that does not parse, kept as the scalar that was probably meant.
+    Broken,
+    /// A list or a mapping, by indentation.
+    Block,
+    /// A list or a mapping, in brackets.
+    Flow,
+}

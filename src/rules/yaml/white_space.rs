@@ -1,0 +1,98 @@
+//! Tabs and no-break spaces where YAML needs spaces.
+
+use std::ops::Range;
+
+use crate::command::{Example, Finding, Fix, Reading, Rule};
+use crate::syntax::yaml::{Cause, Error, Parsed, Style, scan};
+use crate::text::{Text, line_ranges};
+
+pub static RULE: Rule = Rule {
+    name: "yaml-white-space",
+    explanation: "YAML is indented with spaces. A tab is rejected, and a no-break space, which comes \
+        with text copied from a web page or a chat, is read as part of a key. Replace them.",
+    example: Example {
+        format: "cloud-init",
+        bad: "runcmd:\n\t- touch /etc/ready\n",
+        good: "runcmd:\n  - touch /etc/ready\n",
+    },
+};
+
+/// Reports tabs and no-break spaces that stand for spaces, and gives the text as it was meant.
+pub(super) fn respace(source: &Text, parsed: &Parsed, reading: &mut Reading<'_>) -> Option<Text> {
+    let tab_error = parsed.errors.iter().find(|error| error.cause == Cause::Tab);
+    if tab_error.is_none() && !source.as_str().contains('\u{a0}') {
+        return None;
+    }
+    let found = impostors(source.as_str(), parsed, tab_error.is_some());
+    let first = found.first()?.clone();
+    let spaces =
+        |range: &Range<usize>, tab: usize| " ".repeat(if range.len() == 1 { tab } else { 1 });
+    let fix = |tab| {
+        let edits = found.iter().map(|range| source.replace(range.clone(), &spaces(range, tab)));
+        Fix::new("replace them with spaces", edits)
+    };
+    let span = source.span_of(first.clone());
+    let finding = match tab_error.filter(|_| first.len() == 1) {
+        Some(error) => RULE
+            .error(span, "YAML cannot be indented with tabs. The document does not parse.")
+            .printing(error.complaint.clone()),
+        None => RULE
+            .error(span, "This is a no-break space, which YAML reads as text and not as a space."),
+    };
+    let tab = tab_width(source.as_str(), first.start);
+    reading.findings.push(finding.proposing(fix(tab)));
+    let mut respaced = Text::new();
+    let mut done = 0;
+    for range in &found {
+        respaced.push_slice(source, done..range.start);
+        respaced.push_decoded(&spaces(range, tab), source, range.clone());
+        done = range.end;
+    }
+    respaced.push_slice(source, done..source.len());
+    Some(respaced)
+}
+
+/// The spaces that a tab stands for: enough to put the first line that has one level with the line
+/// above, or under it if that opens a block.
+fn tab_width(text: &str, first: usize) -> usize {
+    let bounds = scan::line_around(text, first);
+    let Some(above) = scan::lines(&text[..bounds.start]).last() else { return 2 };
+    let line = scan::Line::new(&text[bounds.clone()]);
+    let tabs = text[bounds][..line.indent].matches('\t').count().max(1);
+    let wanted = match above.value.is_empty() || above.value.starts_with(['|', '>']) {
+        true => above.column + 2,
+        false if line.is_item => above.indent,
+        false => above.column,
+    };
+    ((wanted + tabs).saturating_sub(line.indent) / tabs).max(1)
+}
+
+/// Those before a line's value, unless they are inside a string that parsed.
+fn impostors(text: &str, parsed: &Parsed, tabs_too: bool) -> Vec<Range<usize>> {
+    let in_string = |at: usize| {
+        let scalar = parsed.roots.first().and_then(|root| root.scalar_at(at));
+        scalar.is_some_and(|node| {
+            !matches!(node.style(), Style::Plain | Style::Broken) && node.refusal().is_none()
+        })
+    };
+    let mut found = Vec::new();
+    for range in line_ranges(text) {
+        let line = &text[range.clone()];
+        let parts = scan::Line::new(line);
+        // After `key: `, a no-break space is only the start of the value.
+        let lead = &line[..line.len() - parts.value.len()];
+        let lead = lead.split_once(": ").map_or(lead, |(key, _)| key);
+        for (at, blank) in lead.match_indices(|c| c == '\u{a0}' || c == '\t' && tabs_too) {
+            let (at, is_tab) = (range.start + at, blank == "\t");
+            let indents = !is_tab || at < range.start + parts.indent;
+            found.extend((indents && !in_string(at)).then_some(at..at + blank.len()));
+        }
+    }
+    found
+}
+
+pub(super) fn stray_tab(source: &Text, error: &Error) -> Finding {
+    let fix = Fix::new("replace it with a space", [source.replace(error.range.clone(), " ")]);
+    let message = "The YAML loader does not accept a tab here. The document does not parse.";
+    RULE.error(source.span_of(error.range.clone()), message).proposing(fix)
+}

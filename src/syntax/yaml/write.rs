@@ -1,0 +1,118 @@
+//! Writing any string so that every loader reads it back as that string.
+
+use super::typing::plain_kind;
+use super::{Kind, Loader};
+
+/// The most readable spelling for after `key: ` or `- `, whose key or dash is at `column`.
+/// Text with several lines becomes a block scalar. No spelling ends with a line break.
+pub fn value(text: &str, column: usize) -> String {
+    let awkward = text.contains('\n')
+        || !is_plain(text, false) && text.contains('\'') && text.contains(['"', '\\']);
+    block_scalar(text, column).filter(|_| awkward).unwrap_or_else(|| scalar(text))
+}
+
+/// On one line, outside brackets: plain where that is safe, and otherwise quoted.
+pub fn scalar(text: &str) -> String {
+    if is_plain(text, false) { text.to_owned() } else { quoted(text) }
+}
+
+/// Like [`scalar`], between brackets.
+pub fn flow_scalar(text: &str) -> String {
+    if is_plain(text, true) { text.to_owned() } else { quoted(text) }
+}
+
+/// In whichever quotes need fewer escapes.
+pub fn quoted(text: &str) -> String {
+    let fewer = text.matches('\'').count() < text.matches(['"', '\\']).count();
+    match fewer && text.chars().all(is_printable) {
+        true => format!("'{}'", text.replace('\'', "''")),
+        false => double_quoted(text),
+    }
+}
+
+pub fn double_quoted(text: &str) -> String {
+    format!("\"{}\"", escape_double(text))
+}
+
+/// A `|` scalar for a key or dash at `column`, unless the text needs escapes.
+pub fn block_scalar(text: &str, column: usize) -> Option<String> {
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    // Editors strip blanks from the ends of lines, and blank lines from the ends of files.
+    let fragile = body.is_empty()
+        || body.ends_with('\n')
+        || body.split('\n').any(|line| line.ends_with([' ', '\t']));
+    if fragile || !fits_block(text) {
+        return None;
+    }
+    let indented = body.trim_start_matches('\n').starts_with([' ', '\t']);
+    let indicator = if indented { "2" } else { "" };
+    let chomping = if text.ends_with('\n') { "" } else { "-" };
+    Some(format!("|{indicator}{chomping}\n{}", indent(body, column + 2)))
+}
+
+/// `["a", "b c"]`.
+pub fn flow_list(items: &[String]) -> String {
+    format!("[{}]", items.iter().map(|item| quoted(item)).collect::<Vec<_>>().join(", "))
+}
+
+/// One `- item` line for each item, with the dashes at `column`. Each ends with a line break.
+pub fn block_list(items: &[String], column: usize) -> String {
+    let margin = " ".repeat(column);
+    items.iter().map(|item| [&margin, "- ", &value(item, column), "\n"].concat()).collect()
+}
+
+/// Moves every line that is not empty to the right.
+pub fn indent(text: &str, columns: usize) -> String {
+    let margin = " ".repeat(columns);
+    text.split_inclusive('\n')
+        .flat_map(|line| [if line == "\n" { "" } else { &margin }, line])
+        .collect()
+}
+
+/// Whether every loader reads `text`, unquoted, as that string.
+pub fn is_plain(text: &str, in_flow: bool) -> bool {
+    let loaders = [Loader::PyYaml, Loader::Kubectl, Loader::Compose];
+    // Ruby also reads `1,000` as a number, and `yEs` as a boolean.
+    let is_string =
+        |text: &str| loaders.iter().all(|&loader| plain_kind(text, loader) == Kind::String);
+    let typed = !is_string(text)
+        || text.len() < 32 && !is_string(&text.replace(',', "").to_ascii_lowercase());
+    starts_plain(text) && continues_plain(text, in_flow) && !text.ends_with(' ') && !typed
+}
+
+pub(super) fn starts_plain(text: &str) -> bool {
+    let marker =
+        text == "-" || text.starts_with("- ") || text.starts_with("---") || text.starts_with("...");
+    !marker && !text.starts_with(|c| " ?:,[]{}#&*!|>'\"%@`".contains(c))
+}
+
+/// Whether `text` can be put inside a plain scalar.
+pub(super) fn continues_plain(text: &str, in_flow: bool) -> bool {
+    let breaks_out =
+        text.contains(": ") || text.contains(" #") || text.ends_with(':') || text.starts_with('#');
+    !breaks_out && text.chars().all(|c| is_printable(c) && !(in_flow && ",[]{}?".contains(c)))
+}
+
+pub(super) fn fits_block(text: &str) -> bool {
+    text.chars().all(|c| is_printable(c) || c == '\n' || c == '\t')
+}
+
+/// Whether it can stand for itself on one line.
+pub(super) fn is_printable(c: char) -> bool {
+    !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+pub(super) fn escape_double(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => escaped.extend(['\\', c]),
+            '\n' => escaped.push_str("\\n"),
+            '\t' => escaped.push_str("\\t"),
+            '\r' => escaped.push_str("\\r"),
+            _ if is_printable(c) => escaped.push(c),
+            _ => escaped.push_str(&format!("\\u{:04X}", u32::from(c))),
+        }
+    }
+    escaped
+}
