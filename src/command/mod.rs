@@ -73,7 +73,8 @@ pub struct Invocation {
     pub env: Environment,
     pub cwd: Option<Text>,
     pub stdin: Option<Text>,
-    /// The text was typed at a prompt, so the shell in `argv` is our assumption, not the user's.
+    /// The script was pasted by itself: its arguments are not known, and unless it has a `#!` line
+    /// the shell in `argv` is our assumption.
     pub typed: bool,
 }
 

@@ -1,9 +1,22 @@
 //! What a command starts: shells, wrappers, and the programs behind them.
 
+mod shell;
+mod shell_argv;
+mod tracer;
+mod wrappers;
+
+use std::ops::Range;
 use std::rc::Rc;
 
+pub use shell::is_builtin;
+pub use shell_argv::{ShellArgv, ShellInput};
+pub use tracer::{Gap, Tracer};
+pub use wrappers::is_wrapper;
+
 use crate::command::Environment;
-use crate::text::Text;
+use crate::syntax::shell::feature::Feature;
+use crate::syntax::shell::{Dialect, Parsed};
+use crate::text::{Span, Text};
 
 /// One step of a run, with what it starts in turn.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +34,83 @@ pub struct Process {
     /// A sentence to show above its children: where its shell stops, or what is not modelled.
     pub note: Option<String>,
     pub children: Vec<Process>,
+    /// Its shell stops before it gets here. It is shown to say what was meant.
+    pub unreached: bool,
+    pub starter: Starter,
+    /// The script that it runs, where its children come from one.
+    pub script: Option<Rc<ScriptRun>>,
+    /// The pasted line that it is the only command of, where it stands as the root.
+    pub typed_in: Option<Rc<ScriptRun>>,
+}
+
+impl Process {
+    /// The program's name without its directory. It is empty where it is not known.
+    pub fn name(&self) -> &str {
+        program_name(&self.argv)
+    }
+
+    /// This process and all that it starts, in source order.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Process)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+}
+
+fn program_name(argv: &[Text]) -> &str {
+    let name = argv.first().and_then(|path| path.as_str().rsplit('/').next()).unwrap_or_default();
+    if name.contains(crate::text::HOLE) { "" } else { name }
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Starter {
+    #[default]
+    Tool,
+    Shell(Site),
+    /// With the index in the wrapper's argv at which this argv begins, if it is a plain tail of it.
+    Wrapper(Option<usize>),
+}
+
+/// Where a command stands in a script.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub script: Rc<Text>,
+    /// The word that each argument came from.
+    pub words: Vec<Range<usize>>,
+    /// The offset in the outermost script of the statement that led here.
+    pub at: usize,
+}
+
+/// A script, as one shell read it.
+pub struct ScriptRun {
+    pub dialect: Dialect,
+    /// The shell was asked for as `sh`, so its dialect is the user's choice of `/bin/sh`.
+    pub is_sh: bool,
+    pub text: Rc<Text>,
+    pub parsed: Parsed,
+    pub incidents: Vec<Incident>,
+}
+
+impl std::fmt::Debug for ScriptRun {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.text.fmt(formatter)
+    }
+}
+
+/// Something in a script that a rule may want to report.
+pub struct Incident {
+    /// As [`Site::at`].
+    pub at: usize,
+    pub span: Span,
+    pub kind: IncidentKind,
+}
+
+pub enum IncidentKind {
+    /// With the text that uses the feature.
+    Bashism(&'static Feature, Text),
+    Syntax {
+        message: String,
+        printed: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +141,8 @@ pub struct Redirect {
     pub operator: Text,
     /// A file, a descriptor, or a heredoc's body.
     pub target: Text,
+    /// Where the target's word ends in [`Site::script`].
+    pub end: usize,
 }
 
 /// What a process inherits, as far as the text sets it.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Document, Report, Traced, detect, paste};
 use crate::command::{Options, Reading};
-use crate::process::Process;
+use crate::process::Tracer;
 use crate::syntax::Language;
 use crate::text::{Text, limits, line_ranges};
 use crate::tools::{self, Likeness, TOOLS, Tool};
@@ -20,6 +20,8 @@ pub struct Analysis {
     text: Text,
     /// How much of `text` has been read.
     done: usize,
+    /// What is left of the budget for expansion, which all documents share.
+    steps: usize,
 }
 
 impl Analysis {
@@ -60,7 +62,7 @@ impl Analysis {
             variables: Vec::new(),
             documents: Vec::new(),
         };
-        Self { report, text, done: 0 }
+        Self { report, text, done: 0, steps: limits::EXPANSION_STEPS }
     }
 
     /// Reads the next document. Returns `false` when there was none left.
@@ -127,14 +129,14 @@ impl Analysis {
     fn read(&mut self, document: &Text, tool: &'static Tool, outer_label: &str, depth: usize) {
         let mut reading = Reading::new(&self.report.options);
         (tool.read)(document, &mut reading);
+        let mut tracer = Tracer::new(&self.report.options, self.steps);
         for mut command in std::mem::take(&mut reading.commands) {
             command.label.insert_str(0, outer_label);
-            let invocations = command.invocations.iter().filter(|_| command.refusal.is_none());
-            let processes = invocations
-                .map(|invocation| Process { argv: invocation.argv.clone(), ..Process::default() })
-                .collect();
-            self.report.commands.push(Traced { command, tool, processes });
+            let traced = Traced::new(command, tool, &mut tracer);
+            self.report.commands.push(traced);
         }
+        self.steps = tracer.steps.min(limits::EXPANSION_STEPS);
+        self.report.variables.append(&mut tracer.reading.variables);
         self.report.findings.append(&mut reading.findings);
         self.report.variables.append(&mut reading.variables);
         for embedded in reading.embedded {

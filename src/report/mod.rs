@@ -5,16 +5,17 @@ mod detect;
 mod equivalent;
 mod fixes;
 mod paste;
+mod traced;
 
 use std::rc::Rc;
 
 pub use analysis::{Analysis, analyze};
 pub use detect::detect;
 pub use equivalent::{Equivalent, Verdict};
+pub use traced::Traced;
 
-use crate::command::{Command, Finding, Layer, Options, Variable};
-use crate::process::{Kind, Process};
-use crate::text::{Span, Text};
+use crate::command::{Finding, Options, Variable};
+use crate::text::Span;
 use crate::tools::Tool;
 
 pub struct Report {
@@ -40,36 +41,6 @@ pub struct Report {
 struct Document {
     span: Span,
     tool: &'static Tool,
-}
-
-/// A command, with what it starts.
-pub struct Traced {
-    pub command: Command,
-    pub tool: &'static Tool,
-    /// One root for each invocation, whose argv is the tool's own. None where the tool refuses.
-    pub processes: Vec<Process>,
-}
-
-impl Traced {
-    /// What the tool hands to `execve`, or `None` where it refuses the command.
-    pub fn argv(&self) -> Option<&[Text]> {
-        self.processes.first().map(|root| &root.argv[..])
-    }
-
-    /// The script that the tool writes to a file or feeds to the shell.
-    pub fn script(&self) -> Option<Text> {
-        Some(self.command.invocations.first()?.script.as_ref()?.own_text())
-    }
-
-    /// Every program reached, in source order. The shell that the tool itself adds is left out.
-    pub fn runs(&self) -> Vec<&Process> {
-        self.processes.iter().filter(|process| process.kind == Kind::Program).collect()
-    }
-
-    /// The layer-by-layer account, from the file's syntax to the innermost shell.
-    pub fn layers(&self) -> Vec<Layer> {
-        self.command.layers.clone()
-    }
 }
 
 impl Report {

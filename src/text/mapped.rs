@@ -152,6 +152,17 @@ impl Text {
         self.slice(end - self.string[..end].trim_start_matches(unwanted).len()..end)
     }
 
+    /// The stretches between ASCII white space.
+    pub fn words(&self) -> Vec<Self> {
+        let mut start = 0;
+        let pieces = self.string.split(|c: char| c.is_ascii_whitespace()).map(|piece| {
+            let range = start..start + piece.len();
+            start = range.end + 1;
+            range
+        });
+        pieces.filter(|range| !range.is_empty()).map(|range| self.slice(range)).collect()
+    }
+
     /// Records that the text was read out of one more layer, into which `escape` writes.
     #[must_use]
     pub fn within(self, escape: impl Fn(&str) -> Option<String> + 'static) -> Self {
@@ -227,7 +238,9 @@ impl Text {
                 last.end = run.end;
                 last.source = last.source.zip(run.source).map(|(a, b)| a.cover(b));
             }
-            _ => self.runs.push(run),
+            Some(_) => self.runs.push(run),
+            // Most texts are one word and one run, which a vector's usual growth would quadruple.
+            None => self.runs = vec![run],
         }
     }
 

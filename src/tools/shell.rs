@@ -38,7 +38,11 @@ fn read(document: &Text, reading: &mut Reading<'_>) {
     let invocation = match shebang(document) {
         Some(mut argv) => {
             argv.push(Text::hole(Hole::new(Stage::Runtime, "script", "<this script>".into())));
-            Invocation { script: Some(Script::whole(document.clone())), ..Invocation::new(argv) }
+            Invocation {
+                script: Some(Script::whole(document.clone())),
+                typed: true,
+                ..Invocation::new(argv)
+            }
         }
         None => Invocation { typed: true, ..Invocation::through("/bin/bash", document.clone()) },
     };

@@ -1,8 +1,32 @@
 //! POSIX sh and bash.
 
+mod compound;
+pub mod decode;
+mod error;
+pub mod feature;
+mod heredoc;
+mod parameter;
+mod parser;
 mod quote;
+mod simple;
+pub mod tree;
+mod word;
 
-pub use quote::{is_name, join, quote, quote_str};
+pub use error::{Error, Problem};
+pub use parser::{Parsed, parse};
+pub use quote::{escape_for, join, quote, quote_str};
+
+/// The length of the variable name that `text` starts with.
+pub fn name_length(text: &str) -> usize {
+    if text.starts_with(|c: char| c.is_ascii_digit()) {
+        return 0;
+    }
+    text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
+}
+
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty() && name_length(text) == text.len()
+}
 
 /// A shell whose behaviour is modelled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,11 +1,7 @@
 //! Writing words so that a shell reads them back.
 
+use super::tree::Quotes;
 use crate::text::{Exposure, Hole, Piece, Stage, Text};
-
-pub fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
 
 /// One argument, quoted the way a person would.
 pub fn quote_str(word: &str) -> String {
@@ -45,7 +41,7 @@ pub fn quote(word: &Text) -> Text {
             }
             Piece::Literal(text) => {
                 set_quotes(&mut quoted, true);
-                quoted.push_str(&in_double_quotes(text));
+                quoted.push_str(&escape_for(Quotes::Double, text));
             }
             Piece::Hole(hole) => {
                 set_quotes(&mut quoted, hole.exposure != Exposure::Splits);
@@ -81,10 +77,18 @@ pub fn join(argv: &[Text]) -> Text {
     Text::join(&words, " ")
 }
 
-pub(super) fn in_double_quotes(text: &str) -> String {
+/// `text` as it is written between the given quotes.
+pub fn escape_for(quotes: Quotes, text: &str) -> String {
+    let special = match quotes {
+        Quotes::None if !text.is_empty() => return quote_str(text),
+        Quotes::Single => return text.replace('\'', r"'\''"),
+        Quotes::Double => "\"$`\\",
+        Quotes::Heredoc => "$`\\",
+        Quotes::None | Quotes::LiteralHeredoc => "",
+    };
     let mut escaped = String::new();
     for c in text.chars() {
-        escaped.extend(matches!(c, '"' | '$' | '`' | '\\').then_some('\\'));
+        escaped.extend(special.contains(c).then_some('\\'));
         escaped.push(c);
     }
     escaped

@@ -1,0 +1,213 @@
+//! From a word's parts to chunks of text that know whether they were quoted.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Shell;
+use super::braces::Atom;
+use super::fields::{self, Chunk, Role};
+use super::variables::Value;
+use crate::process::Link;
+use crate::syntax::shell::tree::{Part, PartKind, Quotes, Word};
+use crate::syntax::shell::{Dialect, decode, escape_for, name_length};
+use crate::text::{Hole, Stage, Text, limits};
+
+impl Shell<'_, '_> {
+    /// The arguments that a word becomes.
+    pub(super) fn fields(&mut self, word: &Word) -> Vec<Text> {
+        if let [part @ Part { kind: PartKind::Literal, .. }] = &word.parts[..]
+            && (part.quotes != Quotes::None
+                || !self.written(&part.range).contains(['*', '?', '[', '{', '~']))
+            && self.spend(1, &word.range)
+        {
+            return vec![self.literal(&part.range, part.quotes)];
+        }
+        let Some(alternatives) = self.brace_alternatives(word) else {
+            return vec![Text::hole(self.unknown(&word.range).splitting())];
+        };
+        let mut fields = Vec::new();
+        for atoms in alternatives {
+            let mut chunks = Vec::new();
+            for atom in atoms {
+                match atom {
+                    Atom::Part(part) => self.expand_part(part, Role::Bare, &mut chunks),
+                    Atom::Bare(range) => {
+                        chunks.push(Chunk::new(self.literal(&range, Quotes::None), Role::Bare))
+                    }
+                    Atom::Counted(text) => chunks.push(Chunk::new(text, Role::Quoted)),
+                }
+            }
+            // bash treats an argument that looks like an assignment as one, for tildes.
+            let written = self.written(&word.range);
+            let assigns = self.dialect == Dialect::Bash
+                && name_length(written) > 0
+                && written[name_length(written)..].starts_with('=');
+            self.expand_tildes(&mut chunks, assigns);
+            let globs = self.variables.option("-f") != Some(true);
+            let separators = self.separators();
+            fields.append(&mut fields::split(chunks, separators.as_deref(), globs));
+        }
+        let size = fields.iter().map(|field| 1 + field.len() / 64).sum();
+        if self.spend(size, &word.range) {
+            fields
+        } else {
+            vec![Text::hole(self.unknown(&word.range).splitting())]
+        }
+    }
+
+    /// The text of parts that are neither split nor globbed.
+    pub(super) fn unsplit(&mut self, parts: &[Part]) -> Text {
+        self.flatten(parts, false)
+    }
+
+    pub(super) fn assigned_text(&mut self, parts: &[Part]) -> Text {
+        self.flatten(parts, true)
+    }
+
+    fn flatten(&mut self, parts: &[Part], assigns: bool) -> Text {
+        let mut chunks = self.chunks(parts, Role::Bare);
+        self.expand_tildes(&mut chunks, assigns);
+        let mut text = Text::new();
+        chunks.iter().for_each(|chunk| text.push(&chunk.text));
+        let range = parts
+            .first()
+            .zip(parts.last())
+            .map_or(0..0, |(first, last)| first.range.start..last.range.end);
+        let fits = text.len() <= limits::VALUE_BYTES.max(range.len())
+            || self.tracer.exceeded(
+                self.source.span_of(range.clone()),
+                limits::VALUE_BYTES,
+                "bytes in one value",
+            );
+        if fits && self.spend(text.len() / 64, &range) {
+            text
+        } else {
+            Text::hole(self.unknown(&range))
+        }
+    }
+
+    /// `bare` is the role of unquoted literal text.
+    pub(super) fn chunks(&mut self, parts: &[Part], bare: Role) -> Vec<Chunk> {
+        let mut chunks = Vec::new();
+        parts.iter().for_each(|part| self.expand_part(part, bare, &mut chunks));
+        chunks
+    }
+
+    fn expand_part(&mut self, part: &Part, bare: Role, chunks: &mut Vec<Chunk>) {
+        let Part { range, quotes, kind } = part;
+        let role = if *quotes == Quotes::None { Role::Expanded } else { Role::Quoted };
+        let mut known = None;
+        match kind {
+            PartKind::Literal => {
+                let role = if *quotes == Quotes::None { bare } else { Role::Quoted };
+                return chunks.push(Chunk::new(self.literal(range, *quotes), role));
+            }
+            PartKind::Escaped => {
+                let escaped = range.start + 1..range.end;
+                let text = match self.source.hole_at(escaped.start) {
+                    Some(_) => self.literal(&escaped, *quotes),
+                    None => in_quotes(
+                        Text::decoded(self.written(&escaped), &self.source.slice(range.clone())),
+                        *quotes,
+                    ),
+                };
+                return chunks.push(Chunk::new(text, Role::Quoted));
+            }
+            PartKind::AnsiC => {
+                known = decode::ansi_c(&self.source.slice(range.clone()).reparsed(true))
+            }
+            PartKind::Parameter(parameter) => {
+                if self.nested(range, &mut |shell| {
+                    shell.expand_parameter(parameter, range, role, chunks)
+                }) {
+                    return;
+                }
+            }
+            PartKind::Substitution(list) => self.substitute(&mut |shell| shell.list(list)),
+            PartKind::Backquotes => {
+                let inside = self.source.slice(range.start + 1..range.end - 1);
+                let script = Rc::new(decode::backquoted(&inside, *quotes == Quotes::Double));
+                self.substitute(&mut |shell| _ = shell.read(script.clone()));
+            }
+            PartKind::Arithmetic(parts) => {
+                let mut value = None;
+                self.nested(range, &mut |shell| value = shell.calculate(parts));
+                known = value.map(|value| {
+                    Text::decoded(&value.to_string(), &self.source.slice(range.clone()))
+                });
+            }
+            PartKind::Pattern => {}
+        }
+        chunks.push(Chunk::new(known.unwrap_or_else(|| Text::hole(self.unknown(range))), role));
+    }
+
+    fn substitute(&mut self, walk: &mut dyn FnMut(&mut Self)) {
+        let (link, status, redirects) =
+            (self.link, self.status, std::mem::take(&mut self.redirects));
+        self.link = Link::Substitution;
+        self.subshell(&mut |shell| {
+            if shell.dialect == Dialect::Bash {
+                shell.variables.set("-e", Value::Unset);
+            }
+            walk(shell);
+        });
+        (self.link, self.status, self.redirects) = (link, status, redirects);
+    }
+
+    fn literal(&self, range: &Range<usize>, quotes: Quotes) -> Text {
+        in_quotes(self.source.slice(range.clone()).reparsed(quotes != Quotes::None), quotes)
+    }
+
+    /// `IFS`, unless it is unknown.
+    pub(super) fn separators(&self) -> Option<String> {
+        match &self.variables.get("IFS").value {
+            Value::Inherited | Value::Unset => Some(" \t\n".to_owned()),
+            Value::Text(text) => text.known().map(str::to_owned),
+            _ => None,
+        }
+    }
+
+    /// A tilde counts at the start, and in an assignment also after the `=` or a `:`.
+    pub(super) fn expand_tildes(&mut self, chunks: &mut Vec<Chunk>, assigns: bool) {
+        if !chunks.iter().any(|chunk| chunk.role == Role::Bare && chunk.text.as_str().contains('~'))
+        {
+            return;
+        }
+        let count = chunks.len();
+        for (index, chunk) in std::mem::take(chunks).into_iter().enumerate() {
+            let (text, mut done) = (chunk.text.as_str(), 0);
+            let equals = text.find('=').filter(|_| index == 0);
+            for (at, _) in text.match_indices('~').filter(|_| chunk.role == Role::Bare) {
+                let starts = (index, at) == (0, 0)
+                    || (assigns && at > 0 && (text[..at].ends_with(':') || equals == Some(at - 1)));
+                let user = text[at + 1..]
+                    .bytes()
+                    .take_while(|&byte| byte.is_ascii_alphanumeric() || b"_-+.".contains(&byte));
+                let end = at + 1 + user.count();
+                let ends = text[end..].starts_with('/')
+                    || (assigns && text[end..].starts_with(':'))
+                    || (end == text.len() && index + 1 == count);
+                if starts && ends {
+                    chunks.push(Chunk::new(chunk.text.slice(done..at), Role::Bare));
+                    chunks.push(Chunk::new(self.home(chunk.text.slice(at..end)), Role::Quoted));
+                    done = end;
+                }
+            }
+            chunks.push(Chunk { text: chunk.text.slice(done..text.len()), ..chunk });
+        }
+    }
+
+    fn home(&mut self, tilde: Text) -> Text {
+        match (tilde.as_str(), &self.variables.get("HOME").value) {
+            ("~", Value::Text(home)) => home.clone(),
+            ("~", Value::Inherited) => {
+                self.tracer.reading.resolve(Hole::new(Stage::Environment, "HOME", tilde))
+            }
+            _ => Text::hole(super::runtime_hole(tilde)),
+        }
+    }
+}
+
+fn in_quotes(text: Text, quotes: Quotes) -> Text {
+    text.within(move |text| Some(escape_for(quotes, text)))
+}

@@ -1,0 +1,243 @@
+//! Following an argv into the shells and wrappers that it names.
+
+use std::rc::Rc;
+
+use super::shell::{self, Launch};
+use super::wrappers::{self, Start};
+use super::{Context, Process, ShellArgv, ShellInput, Starter};
+use crate::command::{Invocation, Options, Reading, Script};
+use crate::syntax::shell::Dialect;
+use crate::text::{Span, Text, limits};
+
+/// A place where following stopped short.
+pub enum Gap {
+    /// With the limit, and what it counts.
+    Limit(Span, usize, &'static str),
+    NotModelled(Span, String),
+}
+
+pub struct Tracer<'a> {
+    /// Gathers the names that scripts ask for.
+    pub reading: Reading<'a>,
+    pub gaps: Vec<Gap>,
+    /// The work that may still be done. Each invocation adds what its own text is due.
+    pub steps: usize,
+    /// Shells, wrappers and functions entered.
+    depth: usize,
+    /// Statements and expansions entered, across all shells: this bounds the stack.
+    pub(super) nesting: usize,
+    shared: Option<Shared>,
+}
+
+/// A script that several commands are parts of, traced once.
+struct Shared {
+    text: Rc<Text>,
+    shell: Process,
+    steps: Vec<Process>,
+    /// Each step's offset in the script and its index, by offset.
+    offsets: Vec<(usize, usize)>,
+}
+
+/// What a process may read a script from, besides its argv.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inputs<'a> {
+    /// What the tool wrote for it, to a file or to its standard input.
+    pub script: Option<&'a Rc<Text>>,
+    pub stdin: Option<&'a Text>,
+    /// The script was pasted, so its arguments are not known.
+    pub typed: bool,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(options: &'a Options, steps: usize) -> Self {
+        Self {
+            reading: Reading::new(options),
+            gaps: Vec::new(),
+            steps,
+            depth: 0,
+            nesting: 0,
+            shared: None,
+        }
+    }
+
+    pub fn trace(&mut self, invocation: &Invocation) -> Process {
+        match &invocation.script {
+            Some(script) if script.part != (0..script.text.len()) => {
+                self.trace_part(invocation, script)
+            }
+            _ => self.trace_whole(invocation),
+        }
+    }
+
+    fn trace_whole(&mut self, invocation: &Invocation) -> Process {
+        let script = invocation.script.as_ref().map(|script| &script.text);
+        let texts = invocation.argv.iter().chain(script.map(Rc::as_ref));
+        self.steps += 4 * texts.map(Text::len).sum::<usize>() + invocation.env.len();
+        let context = Rc::new(Context { env: invocation.env.clone(), cwd: invocation.cwd.clone() });
+        let mut root = Process { argv: invocation.argv.clone(), context, ..Process::default() };
+        self.follow(
+            &mut root,
+            Inputs { script, stdin: invocation.stdin.as_ref(), typed: invocation.typed },
+        );
+        root
+    }
+
+    fn trace_part(&mut self, invocation: &Invocation, script: &Script) -> Process {
+        let known = self.shared.take().filter(|shared| Rc::ptr_eq(&shared.text, &script.text));
+        let shared = known.unwrap_or_else(|| {
+            let mut shell = self.trace_whole(invocation);
+            let steps = std::mem::take(&mut shell.children);
+            let offset =
+                |step: &Process| if let Starter::Shell(site) = &step.starter { site.at } else { 0 };
+            let mut offsets: Vec<_> = steps.iter().map(offset).zip(0..).collect();
+            offsets.sort_unstable();
+            Shared { text: script.text.clone(), shell, steps, offsets }
+        });
+        let from = |offset: usize| shared.offsets.partition_point(|&(at, _)| at < offset);
+        let own =
+            &shared.offsets[from(script.part.start)..from(script.part.end.max(script.part.start))];
+        let mut order: Vec<_> = own.iter().map(|&(at, index)| (index, at)).collect();
+        order.sort_unstable();
+        let mut root = shared.shell.clone();
+        root.children = order.iter().map(|&(index, _)| shared.steps[index].clone()).collect();
+        let all_reached = root.children.iter().all(|step| !step.unreached);
+        root.note.take_if(|_| all_reached && !root.children.is_empty());
+        self.shared = Some(shared);
+        root
+    }
+
+    /// Fills in what `process` starts.
+    pub(super) fn follow(&mut self, process: &mut Process, inputs: Inputs<'_>) {
+        let span = process.argv.first().and_then(Text::span).unwrap_or_default();
+        if !self.enter(span) {
+            return;
+        }
+        if let Some(shell) = ShellArgv::parse(&process.argv) {
+            self.follow_shell(process, &shell, inputs);
+        } else if let Some(plan) = wrappers::plan(process) {
+            (process.boundary, process.note) = (plan.boundary, plan.note);
+            let stdin = inputs.stdin.filter(|_| plan.passes_stdin);
+            for start in plan.starts {
+                self.start(process, start, &plan.context, Inputs { stdin, ..inputs });
+            }
+        } else if matches!(process.name(), "zsh" | "ksh" | "mksh" | "fish" | "csh" | "tcsh")
+            && (inputs.script.is_some() || process.argv.iter().any(|word| word.as_str() == "-c"))
+        {
+            let why =
+                format!("`{}` is not modelled, so its script is not followed.", process.name());
+            process.note = Some(why.clone());
+            self.gaps.push(Gap::NotModelled(span, why));
+        }
+        self.leave();
+    }
+
+    fn follow_shell(&mut self, process: &mut Process, shell: &ShellArgv, inputs: Inputs<'_>) {
+        if shell.illegal_option().is_some() {
+            return;
+        }
+        let operands = &process.argv[shell.operands..];
+        let (script, name, arguments) = match shell.input {
+            ShellInput::Operand => {
+                (operands.first().cloned().map(Rc::new), operands.get(1), operands.get(2..))
+            }
+            ShellInput::File => (inputs.script.cloned(), operands.first(), operands.get(1..)),
+            ShellInput::Stdin => (
+                inputs.script.cloned().or_else(|| inputs.stdin.cloned().map(Rc::new)),
+                None,
+                Some(operands),
+            ),
+        };
+        let Some(script) = script else { return };
+        let launch = Launch {
+            script,
+            dialect: shell.dialect,
+            name: name.or(process.argv.first()).filter(|_| !inputs.typed).cloned(),
+            arguments: (!inputs.typed).then(|| arguments.unwrap_or_default().to_vec()),
+            settings: &shell.settings,
+            context: process.context.clone(),
+            stdin: inputs.stdin.filter(|_| shell.input != ShellInput::Stdin).cloned(),
+        };
+        shell::run(self, launch, process);
+    }
+
+    fn start(
+        &mut self,
+        wrapper: &mut Process,
+        start: Start,
+        context: &Rc<Context>,
+        inputs: Inputs<'_>,
+    ) {
+        let (script, dialect, mut arguments, stdin) = match start {
+            Start::Argv(argv, offset) => {
+                let mut child = Process {
+                    starter: Starter::Wrapper(offset),
+                    context: context.clone(),
+                    conditional: wrapper.conditional,
+                    unreached: wrapper.unreached,
+                    argv,
+                    ..Process::default()
+                };
+                if self.spend_on(&child.argv) {
+                    self.follow(&mut child, inputs);
+                    wrapper.children.push(child);
+                }
+                return;
+            }
+            Start::Sh(script) => (script, None, Vec::new(), inputs.stdin),
+            // A user's own shell is not known. bash is the likeliest, and rejects the least.
+            Start::Login(Some(script), arguments) => {
+                (script, Some(Dialect::Bash), arguments, inputs.stdin)
+            }
+            Start::Login(None, _) => match inputs.stdin {
+                Some(script) => (script.clone(), Some(Dialect::Bash), Vec::new(), None),
+                None => return,
+            },
+        };
+        let launch = Launch {
+            script: Rc::new(script),
+            dialect,
+            name: (!arguments.is_empty()).then(|| arguments.remove(0)),
+            arguments: Some(arguments),
+            settings: &[],
+            context: context.clone(),
+            stdin: stdin.cloned(),
+        };
+        shell::run(self, launch, wrapper);
+    }
+
+    /// Goes into one more shell, wrapper or function, unless that is past the limit.
+    pub(super) fn enter(&mut self, span: Span) -> bool {
+        let allowed = self.depth <= limits::WRAPPER_DEPTH;
+        self.depth += usize::from(allowed);
+        allowed
+            || self.exceeded(
+                span,
+                limits::WRAPPER_DEPTH,
+                "shells, wrappers and functions inside one another",
+            )
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Takes `steps` from the budget, and says whether they were there.
+    pub(super) fn spend(&mut self, steps: usize, span: &dyn Fn() -> Span) -> bool {
+        let left = self.steps.checked_sub(steps);
+        self.steps = left.unwrap_or(0);
+        left.is_some() || self.exceeded(span(), limits::EXPANSION_STEPS, "steps of expansion")
+    }
+
+    fn spend_on(&mut self, argv: &[Text]) -> bool {
+        let steps = argv.iter().map(|word| 1 + word.len() / 64).sum();
+        self.spend(steps, &|| argv.first().and_then(Text::span).unwrap_or_default())
+    }
+
+    /// Records the limit, once a document, and gives `false`.
+    pub(super) fn exceeded(&mut self, span: Span, limit: usize, what: &'static str) -> bool {
+        if !self.gaps.iter().any(|gap| matches!(gap, Gap::Limit(.., seen) if *seen == what)) {
+            self.gaps.insert(0, Gap::Limit(span, limit, what));
+        }
+        false
+    }
+}

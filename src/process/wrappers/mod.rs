@@ -1,0 +1,107 @@
+//! Programs whose job is to start another: `env`, `sudo`, `ssh`, `docker exec`.
+
+mod options;
+mod special;
+mod table;
+
+use std::rc::Rc;
+
+use options::Call;
+use table::{WRAPPERS, Wrapper};
+
+use super::{Context, Kind, Process};
+use crate::text::Text;
+
+/// What a wrapper does.
+pub(super) struct Plan {
+    pub starts: Vec<Start>,
+    pub context: Rc<Context>,
+    pub boundary: Option<&'static str>,
+    pub passes_stdin: bool,
+    pub note: Option<String>,
+}
+
+pub(super) enum Start {
+    /// With the index in the wrapper's own argv at which it begins, if it is a plain tail of that.
+    Argv(Vec<Text>, Option<usize>),
+    /// A script for `sh -c`.
+    Sh(Text),
+    /// A script for a user's own shell, with `$0` and its arguments. Without one it reads its input.
+    Login(Option<Text>, Vec<Text>),
+}
+
+/// Whether the process is one that goes on to read its arguments as a command.
+pub fn is_wrapper(process: &Process) -> bool {
+    find(process).is_some()
+}
+
+/// The wrapper, and the index of the first argument after its name and subcommand.
+fn find(process: &Process) -> Option<(&'static Wrapper, usize)> {
+    let name = process.name();
+    let named = |wrapper: &&Wrapper| wrapper.names.split(' ').any(|known| known == name);
+    let usable = |wrapper: &&Wrapper| wrapper.builtin == (process.kind == Kind::Builtin);
+    WRAPPERS
+        .iter()
+        .filter(named)
+        .filter(usable)
+        .find_map(|wrapper| Some((wrapper, options::after_subcommand(wrapper, &process.argv)?)))
+}
+
+pub(super) fn plan(process: &Process) -> Option<Plan> {
+    let (wrapper, start) = find(process)?;
+    let context = if wrapper.fresh_context { Rc::default() } else { process.context.clone() };
+    let mut plan = Plan {
+        starts: Vec::new(),
+        context,
+        boundary: wrapper.boundary,
+        passes_stdin: true,
+        note: None,
+    };
+    match Call::parse(wrapper, &process.argv, start) {
+        Ok(call) if call.has(wrapper.inert) || call.has("--help --version") => {}
+        Ok(call) => (wrapper.plan)(&call, &mut plan),
+        Err(word) => {
+            plan.note = Some(format!(
+                "What this starts depends on `{}`, so it is not followed.",
+                word.written()
+            ))
+        }
+    }
+    plan.boundary.take_if(|_| plan.starts.is_empty());
+    Some(plan)
+}
+
+impl Plan {
+    /// Starts the wrapper's argv from `index` on.
+    fn start_tail(&mut self, call: &Call<'_>, index: usize) {
+        let tail = call.argv.get(index..).filter(|tail| !tail.is_empty());
+        self.starts.extend(tail.map(|tail| Start::Argv(tail.to_vec(), Some(index))));
+    }
+
+    fn context_mut(&mut self) -> &mut Context {
+        Rc::make_mut(&mut self.context)
+    }
+
+    fn unset(&mut self, name: &str) {
+        self.context_mut().env.retain(|(known, _)| known != name);
+    }
+
+    /// Takes `NAME=value`, and says whether the word was that.
+    fn assign(&mut self, word: &Text) -> bool {
+        let Some((name, _)) = word.as_str().split_once('=') else { return false };
+        self.unset(name);
+        self.context_mut().env.push((name.to_owned(), word.slice(name.len() + 1..word.len())));
+        true
+    }
+
+    /// Takes the assignments that the command begins with, and gives the index after them.
+    fn assign_leading(&mut self, call: &Call<'_>, from: usize) -> usize {
+        from + call.argv.iter().skip(from).take_while(|word| self.assign(word)).count()
+    }
+
+    fn change_directory(&mut self, directory: Option<&Text>) {
+        if let Some(directory) = directory {
+            self.context_mut().cwd = Some(directory.clone());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Finding where a wrapper's own options end.
+
+use super::table::{Order, Wrapper};
+use crate::text::{Exposure, Text};
+
+/// A wrapper's argv, taken apart.
+pub struct Call<'a> {
+    pub argv: &'a [Text],
+    options: Vec<(String, Option<Text>)>,
+    pub operands: Vec<&'a Text>,
+    /// The index at which the command begins.
+    pub rest: usize,
+}
+
+fn listed(list: &str, option: &str) -> bool {
+    list.split(' ').any(|known| known == option)
+}
+
+/// The index after the subcommand, which may follow global options: `kubectl -n x exec`.
+pub fn after_subcommand(wrapper: &Wrapper, argv: &[Text]) -> Option<usize> {
+    if wrapper.subcommand.is_empty() {
+        return Some(1);
+    }
+    let mut call = Call { argv, options: Vec::new(), operands: Vec::new(), rest: 1 };
+    loop {
+        let word = argv.get(call.rest)?;
+        call.rest += 1;
+        match word.as_str() {
+            name if name == wrapper.subcommand => return Some(call.rest),
+            "container" | "compose" => {}
+            option if option.starts_with('-') => call.option(wrapper, word).ok()?,
+            _ => return None,
+        }
+    }
+}
+
+impl<'a> Call<'a> {
+    /// The error is the word that leaves the start of the command in doubt.
+    pub fn parse(wrapper: &Wrapper, argv: &'a [Text], start: usize) -> Result<Self, &'a Text> {
+        let mut call = Self { argv, options: Vec::new(), operands: Vec::new(), rest: start };
+        let mut takes_options = wrapper.order != Order::NoOptions;
+        while let Some(word) = argv.get(call.rest) {
+            let complete = call.operands.len() >= wrapper.operands;
+            if takes_options && word.as_str() == "--" {
+                call.rest += 1;
+                takes_options = false;
+                if wrapper.order == Order::UntilDashes {
+                    break;
+                }
+            } else if takes_options && word.as_str().starts_with('-') && word.len() > 1 {
+                call.rest += 1;
+                call.option(wrapper, word)?;
+            } else if complete && !matches!(wrapper.order, Order::Anywhere | Order::UntilDashes) {
+                break;
+            } else if could_be_options(word) {
+                return Err(word);
+            } else {
+                call.rest += 1;
+                call.operands.push(word);
+                takes_options &= wrapper.order != Order::First;
+            }
+        }
+        Ok(call)
+    }
+
+    fn option(&mut self, wrapper: &Wrapper, word: &'a Text) -> Result<(), &'a Text> {
+        let text = word.as_str();
+        let is_flag = |name: &str| {
+            [wrapper.flags, wrapper.inert, "--help --version"].iter().any(|list| listed(list, name))
+        };
+        if text.starts_with("--") {
+            let (name, value) = match text.split_once('=') {
+                Some((name, _)) => (name, Some(word.slice(name.len() + 1..word.len()))),
+                None if is_flag(text) => (text, None),
+                None => (text, Some(self.value_for(wrapper, text).ok_or(word)?)),
+            };
+            self.options.push((name.to_owned(), value));
+            return Ok(());
+        }
+        for (at, letter) in text.char_indices().skip(1) {
+            let (name, after) = (format!("-{letter}"), at + letter.len_utf8());
+            if is_flag(&name) {
+                // A few flags take a value, but only when it is attached: `xargs -i{}`.
+                let attached = listed(wrapper.attached, &name) && after < text.len();
+                self.options.push((name, attached.then(|| word.slice(after..word.len()))));
+                if attached {
+                    break;
+                }
+                continue;
+            }
+            let value = match after < text.len() && takes_value(wrapper, &name) {
+                true => word.slice(after..word.len()),
+                false => self.value_for(wrapper, &name).ok_or(word)?,
+            };
+            self.options.push((name, Some(value)));
+            break;
+        }
+        Ok(())
+    }
+
+    fn value_for(&mut self, wrapper: &Wrapper, name: &str) -> Option<Text> {
+        self.rest += 1;
+        self.argv.get(self.rest - 1).filter(|_| takes_value(wrapper, name)).cloned()
+    }
+
+    /// `names` lists the spellings of one option.
+    pub fn has(&self, names: &str) -> bool {
+        self.options.iter().any(|(name, _)| listed(names, name))
+    }
+
+    pub fn values(&self, names: &'static str) -> impl Iterator<Item = &Text> {
+        self.options
+            .iter()
+            .filter(move |(name, _)| listed(names, name))
+            .filter_map(|(_, value)| value.as_ref())
+    }
+
+    pub fn value(&self, names: &'static str) -> Option<&Text> {
+        self.values(names).last()
+    }
+
+    pub fn command(&self) -> &'a [Text] {
+        self.argv.get(self.rest..).unwrap_or_default()
+    }
+}
+
+fn takes_value(wrapper: &Wrapper, name: &str) -> bool {
+    listed(wrapper.valued, name) || (wrapper.valued == "*" && name.is_ascii())
+}
+
+/// An unquoted variable where an operand belongs is taken as that operand only if its name says so.
+fn could_be_options(word: &Text) -> bool {
+    const OPERANDS: &str = "host ip addr server node target remote user image img container pod name id dir root path \
+        file lock time wait duration sec delay item";
+    word.only_hole().is_some_and(|hole| {
+        let name = hole.written.as_str().to_ascii_lowercase();
+        let says = |words: &str| words.split(' ').any(|word| name.contains(word));
+        hole.exposure == Exposure::Splits && (says("opt arg flag param @") || !says(OPERANDS))
+    })
+}

@@ -1,0 +1,208 @@
+//! Wrappers that do more than start the rest of their argv.
+
+use std::rc::Rc;
+
+use super::options::Call;
+use super::{Plan, Start};
+use crate::text::{Hole, Stage, Text};
+
+fn supplied(written: Text) -> Hole {
+    Hole::new(Stage::Runtime, "", written)
+}
+
+pub fn env(call: &Call<'_>, plan: &mut Plan) {
+    let dash = call.command().first().is_some_and(|word| word.as_str() == "-");
+    if dash || call.has("-i --ignore-environment") {
+        plan.context_mut().env.clear();
+    }
+    call.values("-u --unset").for_each(|name| plan.unset(name.as_str()));
+    plan.change_directory(call.value("-C --chdir"));
+    let Some(line) = call.value("-S --split-string") else {
+        let command = plan.assign_leading(call, call.rest + usize::from(dash));
+        return plan.start_tail(call, command);
+    };
+    let mut words: Vec<Text> =
+        line.words().into_iter().skip_while(|word| plan.assign(word)).collect();
+    if line.as_str().contains(['\'', '"', '\\', '$', '#'])
+        || words.first().is_none_or(|word| word.as_str().starts_with('-'))
+    {
+        plan.note = Some("The quoting of `env -S` is not modelled.".to_owned());
+    } else {
+        words.extend_from_slice(call.command());
+        plan.starts.push(Start::Argv(words, None));
+    }
+}
+
+pub fn flock(call: &Call<'_>, plan: &mut Plan) {
+    match call.command() {
+        [option, script] if matches!(option.as_str(), "-c" | "--command") => {
+            plan.starts.push(Start::Login(Some(script.clone()), Vec::new()));
+        }
+        [option, ..] if matches!(option.as_str(), "-c" | "--command") => {}
+        _ => plan.start_tail(call, call.rest),
+    }
+}
+
+pub fn watch(call: &Call<'_>, plan: &mut Plan) {
+    if call.has("-x --exec") {
+        plan.start_tail(call, call.rest);
+    } else {
+        plan.starts.push(Start::Sh(Text::join(call.command(), " ")));
+    }
+}
+
+pub fn xargs(call: &Call<'_>, plan: &mut Plan) {
+    plan.passes_stdin = false;
+    let mut argv =
+        if call.command().is_empty() { vec!["echo".into()] } else { call.command().to_vec() };
+    if call.has("-I -i --replace") {
+        let marker = call.value("-I -i --replace").map_or("{}", Text::as_str);
+        argv[1..].iter_mut().for_each(|word| *word = with_holes_for(marker, word, false));
+    } else {
+        argv.push(Text::hole(supplied("<words from its input>".into()).splitting()));
+    }
+    plan.starts.push(Start::Argv(argv, None));
+}
+
+pub fn find(call: &Call<'_>, plan: &mut Plan) {
+    let mut rest = call.command();
+    while let Some(at) = rest
+        .iter()
+        .position(|word| matches!(word.as_str(), "-exec" | "-execdir" | "-ok" | "-okdir"))
+    {
+        rest = &rest[at + 1..];
+        let ends = |&index: &usize| {
+            rest[index].as_str() == ";"
+                || (index > 0 && rest[index].as_str() == "+" && rest[index - 1].as_str() == "{}")
+        };
+        // Without its terminator, find runs nothing at all.
+        let Some(end) = (0..rest.len()).find(ends).filter(|&end| end > 0) else {
+            return plan.starts.clear();
+        };
+        let many = rest[end].as_str() == "+";
+        plan.starts.push(Start::Argv(
+            rest[..end].iter().map(|word| with_holes_for("{}", word, many)).collect(),
+            None,
+        ));
+        rest = &rest[end..];
+    }
+}
+
+fn with_holes_for(marker: &str, word: &Text, many: bool) -> Text {
+    let (mut text, mut done) = (Text::new(), 0);
+    for (at, _) in word.as_str().match_indices(marker).filter(|_| !marker.is_empty()) {
+        text.push_slice(word, done..at);
+        done = at + marker.len();
+        let hole = supplied(word.slice(at..done));
+        text.push(&Text::hole(if many { hole.splitting() } else { hole }));
+    }
+    text.push_slice(word, done..word.len());
+    text
+}
+
+pub fn sudo(call: &Call<'_>, plan: &mut Plan) {
+    if !call.has("-E --preserve-env") {
+        plan.context_mut().env.clear();
+    }
+    plan.change_directory(call.value("-D --chdir"));
+    let start = plan.assign_leading(call, call.rest);
+    let command = &call.argv[start..];
+    if !call.has("-i -s --login --shell") {
+        return plan.start_tail(call, start);
+    }
+    // For the shell it escapes everything but dollars, so variables expand a second time.
+    let mut script = Text::new();
+    for word in command {
+        for (at, c) in word.as_str().char_indices() {
+            script.push_str(if c.is_ascii() && !c.is_alphanumeric() && !"_-$".contains(c) {
+                "\\"
+            } else {
+                ""
+            });
+            script.push_slice(word, at..at + c.len_utf8());
+        }
+        script.push_str(" ");
+    }
+    plan.starts.push(Start::Login((!command.is_empty()).then_some(script), Vec::new()));
+}
+
+/// Also `runuser`.
+pub fn su(call: &Call<'_>, plan: &mut Plan) {
+    let mut operands: Vec<Text> = call.operands.iter().copied().cloned().collect();
+    if call.has("-u --user") {
+        let tail = call.argv.len() - operands.len();
+        let plain =
+            call.operands.first().is_some_and(|first| std::ptr::eq(*first, &call.argv[tail]));
+        return plan
+            .starts
+            .extend((!operands.is_empty()).then(|| Start::Argv(operands, plain.then_some(tail))));
+    }
+    let dash = operands.first().is_some_and(|word| word.as_str() == "-");
+    if dash || call.has("-l --login") {
+        plan.context = Rc::default();
+    }
+    let arguments = operands.split_off((usize::from(dash) + 1).min(operands.len()));
+    let script = call.value("-c --command --session-command").cloned();
+    if let Some(shell) = call.value("-s --shell") {
+        let options = script.into_iter().flat_map(|script| ["-c".into(), script]);
+        plan.starts.push(Start::Argv(
+            [shell.clone()].into_iter().chain(options).chain(arguments).collect(),
+            None,
+        ));
+    } else if script.is_some() || arguments.is_empty() {
+        plan.starts.push(Start::Login(script, arguments));
+    }
+}
+
+/// The words are joined by spaces, and the remote shell splits them again.
+pub fn ssh(call: &Call<'_>, plan: &mut Plan) {
+    plan.passes_stdin = !call.has("-n -f");
+    let command = call.command();
+    plan.starts
+        .push(Start::Login((!command.is_empty()).then(|| Text::join(command, " ")), Vec::new()));
+}
+
+fn enter_container(call: &Call<'_>, plan: &mut Plan) {
+    let is_compose = call.argv.iter().take(2).any(|word| word.as_str().ends_with("compose"));
+    plan.passes_stdin = is_compose || call.has("-i --interactive --stdin");
+    call.values("-e --env").for_each(|variable| _ = plan.assign(variable));
+    plan.change_directory(call.value("-w --workdir"));
+}
+
+pub fn container_exec(call: &Call<'_>, plan: &mut Plan) {
+    enter_container(call, plan);
+    plan.start_tail(call, call.rest);
+}
+
+pub fn docker_run(call: &Call<'_>, plan: &mut Plan) {
+    enter_container(call, plan);
+    match call.value("--entrypoint") {
+        Some(entrypoint) if entrypoint.is_empty() => plan.start_tail(call, call.rest),
+        Some(entrypoint) => plan
+            .starts
+            .push(Start::Argv([std::slice::from_ref(entrypoint), call.command()].concat(), None)),
+        None => after_entrypoint(call, plan),
+    }
+}
+
+fn after_entrypoint(call: &Call<'_>, plan: &mut Plan) {
+    if call.command().first().is_some_and(|word| word.as_str().starts_with('-')) {
+        let entrypoint = Text::hole(supplied("<image ENTRYPOINT>".into()).splitting());
+        plan.starts.push(Start::Argv([&[entrypoint], call.command()].concat(), None));
+    } else if !call.command().is_empty() {
+        plan.note = Some(
+            "If the image has an ENTRYPOINT, these words are its arguments. With none, it runs:"
+                .to_owned(),
+        );
+        plan.start_tail(call, call.rest);
+    }
+}
+
+pub fn kubectl_run(call: &Call<'_>, plan: &mut Plan) {
+    enter_container(call, plan);
+    if call.has("--command") {
+        plan.start_tail(call, call.rest)
+    } else {
+        after_entrypoint(call, plan)
+    }
+}

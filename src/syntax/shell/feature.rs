@@ -1,0 +1,79 @@
+//! What bash has and a POSIX shell may lack.
+
+use std::ops::Range;
+
+use super::Dialect;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Feature {
+    /// Completes "dash has no".
+    pub name: &'static str,
+    /// BusyBox 1.35 has it.
+    pub busybox: bool,
+    /// What dash prints. Where it prints nothing, it does something else in silence.
+    pub dash_error: Option<&'static str>,
+    /// What to write in place of the feature's own text, where that is enough.
+    pub posix: Option<&'static str>,
+}
+
+/// A use of a feature.
+#[derive(Clone, Debug)]
+pub struct Bashism {
+    pub feature: &'static Feature,
+    pub range: Range<usize>,
+}
+
+impl Feature {
+    const fn new(name: &'static str, busybox: bool, dash_error: &'static str) -> Self {
+        let dash_error = if dash_error.is_empty() { None } else { Some(dash_error) };
+        Self { name, busybox, dash_error, posix: None }
+    }
+
+    const fn or(self, posix: &'static str) -> Self {
+        Self { posix: Some(posix), ..self }
+    }
+
+    pub fn works_in(&self, dialect: Dialect) -> bool {
+        dialect == Dialect::Bash || (dialect == Dialect::BusyBox && self.busybox)
+    }
+}
+
+const PARENTHESIS: &str = "Syntax error: \"(\" unexpected";
+const BAD: &str = "Bad substitution";
+
+pub static ANSI_C: Feature = Feature::new("`$'…'` strings", true, "");
+pub static LOCALE_STRING: Feature = Feature::new("`$\"…\"` strings", false, "");
+pub static ARITHMETIC_COMMAND: Feature = Feature::new("`(( ))`", false, "not found");
+pub static OLD_ARITHMETIC: Feature = Feature::new("`$[ ]`", false, "");
+pub static COUNTING_LOOP: Feature =
+    Feature::new("`for (( ))`", false, "Syntax error: Bad for loop variable");
+pub static ARRAY: Feature = Feature::new("arrays", false, PARENTHESIS);
+pub static SUBSCRIPT: Feature = Feature::new("arrays", false, BAD);
+pub static APPEND: Feature = Feature::new("`+=`", false, "not found");
+pub static BOTH_STREAMS: Feature = Feature::new("`&>`", true, "");
+pub static PIPE_BOTH: Feature =
+    Feature::new("`|&`", false, "Syntax error: \"&\" unexpected").or("2>&1 |");
+pub static BRACES: Feature = Feature::new("brace expansion", false, "");
+pub static DOUBLE_BRACKETS: Feature = Feature::new("`[[`", true, "[[: not found");
+pub static DOUBLE_EQUALS: Feature =
+    Feature::new("`==` in a test", true, "[: unexpected operator").or("=");
+pub static ECHO_OPTION: Feature = Feature::new("`echo -e`", true, "");
+pub static FALL_THROUGH: Feature = Feature::new("`;&`", false, "Syntax error: \"&\" unexpected");
+pub static FUNCTION: Feature = Feature::new("`function` keyword", true, PARENTHESIS);
+pub static HERE_STRING: Feature =
+    Feature::new("`<<<`", false, "Syntax error: redirection unexpected");
+pub static PIPEFAIL: Feature = Feature::new("`pipefail`", true, "set: Illegal option -o pipefail");
+pub static SET_OPTION: Feature = Feature::new("such option", false, "set: Illegal option");
+pub static PROCESS_SUBSTITUTION: Feature = Feature::new("process substitution", true, PARENTHESIS);
+pub static REPLACE: Feature = Feature::new("`${v/a/b}`", true, BAD);
+pub static SLICE: Feature = Feature::new("`${v:1}`", true, BAD);
+pub static EXPANSION: Feature = Feature::new("such expansion", false, BAD);
+pub static SELECT: Feature = Feature::new("`select`", false, "Syntax error: \"do\" unexpected");
+pub static SOURCE: Feature = Feature::new("`source`", true, "source: not found").or(".");
+pub static LET: Feature = Feature::new("`let`", true, "let: not found");
+pub static BUILTIN: Feature = Feature::new("such builtin", false, "not found");
+pub static READ_OPTION: Feature =
+    Feature::new("such option to `read`", true, "read: Illegal option");
+pub static TRAP_NAME: Feature = Feature::new("such trap", true, "trap: bad trap");
+pub static RANDOM: Feature = Feature::new("`$RANDOM`", true, "");
+pub static VARIABLE: Feature = Feature::new("such variable", false, "");

@@ -1,0 +1,74 @@
+//! Heredocs, whose bodies follow the line that opens them.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::parser::{Parser, Result};
+use super::tree::{Part, PartKind, Quotes, Word};
+use super::word::Mode;
+use crate::text::line_ranges;
+
+pub(super) struct Pending {
+    marker: String,
+    quoted: bool,
+    strips_tabs: bool,
+    body: Rc<OnceCell<Vec<Part>>>,
+}
+
+impl Parser<'_> {
+    pub(super) fn expect_heredoc(
+        &mut self,
+        word: &Word,
+        strips_tabs: bool,
+    ) -> Rc<OnceCell<Vec<Part>>> {
+        let escaped = |part: &Part| matches!(part.kind, PartKind::Escaped);
+        let unquoted = |part: &Part| {
+            &self.script[part.range.start + usize::from(escaped(part))..part.range.end]
+        };
+        let body = Rc::new(OnceCell::new());
+        self.heredocs.push(Pending {
+            marker: word.parts.iter().map(unquoted).collect(),
+            quoted: word.parts.iter().any(|part| part.quotes != Quotes::None || escaped(part)),
+            strips_tabs,
+            body: body.clone(),
+        });
+        body
+    }
+
+    pub(super) fn read_heredocs(&mut self) -> Result<()> {
+        for pending in std::mem::take(&mut self.heredocs) {
+            let (end, after) = self.heredoc_end(&pending);
+            let whole = self.script;
+            self.script = &whole[..end];
+            let mut parts = Vec::new();
+            while self.peek().is_some() {
+                while pending.strips_tabs && self.eat("\t") {}
+                if pending.quoted {
+                    let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
+                    self.literal(self.at + line.len(), Quotes::LiteralHeredoc, &mut parts);
+                } else {
+                    self.parts(Mode::HeredocLine, &mut parts)?;
+                }
+            }
+            (self.script, self.at) = (whole, after);
+            pending.body.get_or_init(|| parts);
+        }
+        Ok(())
+    }
+
+    /// Where the body ends, and where the marker's line does. The end of the script also ends it.
+    fn heredoc_end(&self, pending: &Pending) -> (usize, usize) {
+        let rest = self.rest();
+        let mut continued = false;
+        let marker = line_ranges(rest).find(|range| {
+            let line = rest[range.clone()].trim_end_matches('\n');
+            let line = if pending.strips_tabs { line.trim_start_matches('\t') } else { line };
+            let found = !continued && line == pending.marker;
+            continued =
+                !pending.quoted && (line.len() - line.trim_end_matches('\\').len()) % 2 == 1;
+            found
+        });
+        let marker = marker.unwrap_or(rest.len()..rest.len());
+        (self.at + marker.start, self.at + marker.end)
+    }
+}

@@ -1,0 +1,241 @@
+//! The parser's cursor, and the lists and pipelines that join statements.
+
+use std::ops::Range;
+
+use super::feature::{self, Bashism, Feature};
+use super::heredoc::Pending;
+use super::tree::{Chain, List, Pipeline, Quotes};
+use super::{Dialect, Error, Problem};
+use crate::text::limits;
+
+/// A script, and facts about its text that hold whichever branches run.
+#[derive(Default)]
+pub struct Parsed {
+    /// The complete lines before any error. A shell runs those before it reads on.
+    pub list: List,
+    pub error: Option<Error>,
+    pub bashisms: Vec<Bashism>,
+    /// The names that it assigns, loops over or reads into.
+    pub assigned: Vec<Range<usize>>,
+    /// Its uses of `$0`, `$1`, `$@` and the like: the name, or an empty range for an implied use.
+    pub positionals: Vec<Range<usize>>,
+    /// Its literal text, with the quotes around it.
+    pub literals: Vec<(Range<usize>, Quotes)>,
+    /// The first word of each simple command.
+    pub programs: Vec<Range<usize>>,
+}
+
+pub fn parse(script: &str, dialect: Dialect) -> Parsed {
+    let mut parser = Parser {
+        script,
+        at: 0,
+        dialect,
+        depth: 0,
+        extglob: dialect == Dialect::Bash && script.contains("extglob"),
+        heredocs: Vec::new(),
+        parsed: Parsed::default(),
+    };
+    parser.parsed.error = parser.lines().err();
+    parser.parsed
+}
+
+pub(super) type Result<T> = std::result::Result<T, Error>;
+
+pub(super) struct Parser<'a> {
+    /// Cut short while a heredoc's body or an arithmetic expression is read.
+    pub script: &'a str,
+    pub at: usize,
+    pub dialect: Dialect,
+    pub extglob: bool,
+    pub heredocs: Vec<Pending>,
+    pub parsed: Parsed,
+    depth: usize,
+}
+
+pub(super) fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
+}
+
+const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+
+/// The cursor.
+impl<'a> Parser<'a> {
+    pub fn rest(&self) -> &'a str {
+        self.script.get(self.at..).unwrap_or_default()
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.script.as_bytes().get(self.at).copied()
+    }
+
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    /// The next few characters up to the end of a word: enough to tell a keyword.
+    pub fn keyword(&self) -> &'a str {
+        let rest = self.rest();
+        let length = rest.bytes().take(12).take_while(|&byte| !ends_word(byte)).count();
+        let word = rest.get(..length).unwrap_or_default();
+        word.strip_suffix('\\').filter(|_| rest[length..].starts_with('\n')).unwrap_or(word)
+    }
+
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        self.keyword() == keyword && self.eat(keyword)
+    }
+
+    /// Records the feature's use over the next `length` bytes, and says whether this shell has it.
+    pub fn has(&mut self, feature: &'static Feature, length: usize) -> bool {
+        self.has_at(feature, self.at..self.at + length)
+    }
+
+    pub fn has_at(&mut self, feature: &'static Feature, range: Range<usize>) -> bool {
+        self.parsed.bashisms.push(Bashism { feature, range });
+        feature.works_in(self.dialect)
+    }
+
+    /// Eats `token` if it is next and this shell has the feature.
+    pub fn eat_feature(&mut self, token: &str, feature: &'static Feature) -> bool {
+        self.rest().starts_with(token) && self.has(feature, token.len()) && self.eat(token)
+    }
+
+    pub fn skip_blanks(&mut self) {
+        while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
+        if self.peek() == Some(b'#') {
+            self.at += self.rest().find('\n').unwrap_or(self.rest().len());
+        }
+    }
+
+    pub fn eat_newline(&mut self) -> Result<bool> {
+        self.skip_blanks();
+        let found = self.eat("\n");
+        if found {
+            self.read_heredocs()?;
+        }
+        Ok(found)
+    }
+
+    pub fn skip_newlines(&mut self) -> Result<()> {
+        while self.eat_newline()? {}
+        Ok(())
+    }
+
+    pub fn unexpected(&self) -> Error {
+        let rest = self.rest();
+        let operator = ["&&", "||", ";;", ">>", "<<"].into_iter().find(|op| rest.starts_with(op));
+        let word = rest.bytes().take_while(|&byte| !ends_word(byte)).count();
+        let length = operator.map_or(word.max(1), str::len).min(rest.len());
+        Error { range: self.at..self.at + length, problem: Problem::Unexpected }
+    }
+
+    /// Eats the token that closes `opener`.
+    pub fn close(&mut self, opener: &Range<usize>, closer: &'static str) -> Result<()> {
+        match self.peek() {
+            None => Err(Error { range: opener.clone(), problem: Problem::Unclosed(closer) }),
+            Some(b')') if closer == ")" && self.eat(closer) => Ok(()),
+            _ if self.eat_keyword(closer) => Ok(()),
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    /// Counts a level of nesting. The parser is abandoned on an error, so only success leaves it.
+    pub fn descend(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return Err(Error { problem: Problem::TooDeep, ..self.unexpected() });
+        }
+        Ok(())
+    }
+
+    pub fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+}
+
+/// Lists.
+impl Parser<'_> {
+    fn lines(&mut self) -> Result<()> {
+        let mut line = Vec::new();
+        loop {
+            if self.eat_newline()? {
+                self.parsed.list.append(&mut line);
+            } else if self.peek().is_none() {
+                self.read_heredocs()?;
+                self.parsed.list.append(&mut line);
+                return Ok(());
+            } else {
+                let (chain, separated) = self.chain()?;
+                if !separated && !matches!(self.peek(), None | Some(b'\n')) {
+                    return Err(self.unexpected());
+                }
+                line.push(chain);
+            }
+        }
+    }
+
+    /// Commands up to a closing keyword or bracket. There may be none.
+    pub fn list(&mut self) -> Result<List> {
+        let mut list = Vec::new();
+        loop {
+            self.skip_newlines()?;
+            if matches!(self.peek(), None | Some(b')' | b';')) || CLOSERS.contains(&self.keyword())
+            {
+                return Ok(list);
+            }
+            let (chain, separated) = self.chain()?;
+            list.push(chain);
+            if !separated && self.peek() != Some(b'\n') {
+                return Ok(list);
+            }
+        }
+    }
+
+    /// A list that must hold a command.
+    pub fn body(&mut self) -> Result<List> {
+        let list = self.list()?;
+        if list.is_empty() && self.peek().is_some() { Err(self.unexpected()) } else { Ok(list) }
+    }
+
+    /// Also says whether a `;` or `&` ended it.
+    fn chain(&mut self) -> Result<(Chain, bool)> {
+        let mut pipelines = vec![self.pipeline(None)?];
+        while let Some(operator) = ["&&", "||"].into_iter().find(|operator| self.eat(operator)) {
+            self.skip_newlines()?;
+            pipelines.push(self.pipeline(Some(operator == "&&"))?);
+        }
+        let ends_arm = self.rest().starts_with(";;") || self.rest().starts_with(";&");
+        let background = self.eat("&");
+        let separated = background || (!ends_arm && self.eat(";"));
+        Ok((Chain { pipelines, background }, separated))
+    }
+
+    fn pipeline(&mut self, after: Option<bool>) -> Result<Pipeline> {
+        let mut negated = false;
+        loop {
+            self.skip_blanks();
+            if self.eat_keyword("!") {
+                negated = !negated;
+            } else if self.dialect == Dialect::Bash && self.eat_keyword("time") {
+                self.skip_blanks();
+                self.eat_keyword("-p");
+            } else {
+                break;
+            }
+        }
+        let mut statements = Vec::with_capacity(1);
+        loop {
+            if CLOSERS.contains(&self.keyword()) || matches!(self.keyword(), "in" | "!") {
+                return Err(self.unexpected());
+            }
+            statements.push(self.statement()?);
+            let piped = !self.rest().starts_with("||")
+                && (self.eat_feature("|&", &feature::PIPE_BOTH) || self.eat("|"));
+            if !piped {
+                return Ok(Pipeline { after, negated, statements });
+            }
+            self.skip_newlines()?;
+        }
+    }
+}
