@@ -108,11 +108,13 @@ impl<'a> Renderer<'a> {
             None => value,
         };
         value = finish(value);
-        if self.ansible && matches!(value, Value::None) {
-            return Some(());
+        match value {
+            Value::None if self.ansible => return Some(()),
+            Value::Omit => return self.emit(&Text::new(), value),
+            _ => {}
         }
         let mut text = value.to_text();
-        if text.is_none() && !matches!(value, Value::Omit) {
+        if text.is_none() {
             self.scope.offer(&hole, None);
             if let Some(given) = self.scope.given(&hole.name) {
                 value = finish(given.into());

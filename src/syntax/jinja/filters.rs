@@ -1,7 +1,5 @@
 //! Filters, tests, methods and operators. Each gives `None` for what it cannot work out.
 
-use std::rc::Rc;
-
 use super::Value;
 use super::lexer::is_space;
 use crate::text::{Text, limits};
@@ -71,16 +69,9 @@ fn ansible_filter(name: &str, value: &Value, arguments: &[Value]) -> Option<Valu
             Some(head.trim_end_matches('/')).filter(|head| !head.is_empty()).unwrap_or(head).into()
         }
         ("split", _) => method(name, value, arguments)?,
-        ("dict2items", []) => pairs(value, &|key, value| {
-            Value::Map(Rc::new(vec![("key".into(), key), ("value".into(), value)]))
-        })?,
+        ("dict2items", []) => value.dict_items()?,
         _ => return None,
     })
-}
-
-fn pairs(map: &Value, make: &dyn Fn(Value, Value) -> Value) -> Option<Value> {
-    let Value::Map(pairs) = map else { return None };
-    Some(Value::list(pairs.iter().map(|(key, value)| make(key.clone(), value.clone())).collect()))
 }
 
 fn join(list: &Value, separator: &str) -> Option<Value> {
@@ -94,7 +85,7 @@ fn join(list: &Value, separator: &str) -> Option<Value> {
 
 pub fn method(name: &str, value: &Value, arguments: &[Value]) -> Option<Value> {
     match (name, arguments) {
-        ("items", []) => return pairs(value, &|key, value| Value::list(vec![key, value])),
+        ("items", []) => return value.pairs(&|key, value| Value::list(vec![key, value])),
         ("join", [list]) => return join(list, value.as_str()?),
         _ => {}
     }

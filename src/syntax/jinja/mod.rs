@@ -15,9 +15,13 @@ use std::ops::Range;
 
 pub use clash::{escape, foreign_ranges, protect, write};
 pub use filters::shlex_quote;
+pub use lexer::is_space;
 pub use value::Value;
 
 use crate::text::{Edit, Hole, Span, Text};
+
+/// A first line that starts so changes the delimiters, in Ansible.
+pub const OVERRIDES: &str = "#jinja2:";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -98,6 +102,7 @@ pub fn evaluate(
     let (mut text, value) = evaluate::run(&source, &parsed, settings, scope);
     let newlines = |text: &Text| text.len() - text.as_str().trim_end_matches('\n').len();
     let missing = match settings.ansible {
+        true if value.as_ref().is_some_and(Value::is_known) => 0,
         true => newlines(template).saturating_sub(newlines(&text)),
         false => newlines(&source).min(1),
     };

@@ -45,6 +45,25 @@ impl Value {
         if let Self::String(text) = self { text.known() } else { None }
     }
 
+    pub fn is_known(&self) -> bool {
+        !matches!(self, Self::Unknown | Self::Unset | Self::Undefined)
+    }
+
+    /// A mapping as a list of `key` and `value` mappings.
+    pub fn dict_items(&self) -> Option<Self> {
+        self.pairs(&|key, value| {
+            Self::Map(Rc::new(vec![("key".into(), key), ("value".into(), value)]))
+        })
+    }
+
+    /// A list of what `make` makes of each of a mapping's keys and values.
+    pub(super) fn pairs(&self, make: &dyn Fn(Self, Self) -> Self) -> Option<Self> {
+        let Self::Map(pairs) = self else { return None };
+        Some(Self::list(
+            pairs.iter().map(|(key, value)| make(key.clone(), value.clone())).collect(),
+        ))
+    }
+
     pub fn truth(&self) -> Option<bool> {
         match self {
             Self::None => Some(false),

@@ -1,0 +1,234 @@
+//! Edits to a task.
+
+use std::ops::Range;
+
+use super::call::{Argument, Call, Module};
+use super::module::Run;
+use super::variables::Trust;
+use super::{shlex, write as task};
+use crate::command::{Change, Fix};
+use crate::syntax::jinja;
+use crate::syntax::yaml::{Node, Style, scan, write};
+use crate::text::{Edit, Hole, Span, Stage, Text, line_ranges};
+
+type Edits = Option<Vec<Edit>>;
+
+pub fn mend(call: &Call, run: &Run, change: &Change<'_>) -> Option<Fix> {
+    let subject = call.subject()?;
+    let direct = call.module == Module::Command;
+    match change {
+        Change::Words { range, with } if direct => {
+            Fix::new("change the arguments", [replace_words(subject, run, range.clone(), with)])
+        }
+        Change::Script(script) if direct => {
+            let option = call.get("expand_argument_vars");
+            // Where the words stay the same, the text is the script already.
+            let same = shlex::split(script).is_ok_and(|words| words.len() == run.words.len());
+            Fix::new(
+                "use the shell module",
+                [
+                    rename(call, Module::Shell),
+                    if same { Some(Vec::new()) } else { replace_text(subject, script) },
+                    option.map_or(Some(Vec::new()), |option| remove_option(call, option)),
+                ],
+            )
+        }
+        Change::Script(script) => Fix::new("change the script", [replace_text(subject, script)]),
+        Change::Argv(argv) if call.module != Module::Raw => Fix::new(
+            "use the command module",
+            [rename(call, Module::Command), replace_text(subject, &task::line(argv))],
+        ),
+        Change::Bash if !direct => {
+            Fix::new("run it with bash", [set_option(call, "executable", "/bin/bash")])
+        }
+        Change::Escape(hole) if direct && hole.stage == Stage::Environment => stop_expanding(call),
+        Change::Protect(hole) => Fix::new("add the quote filter", [protect(subject, hole)]),
+        _ => None,
+    }
+}
+
+pub fn rename(call: &Call, module: Module) -> Edits {
+    call.name.replace(0..call.name.len(), module.name())
+}
+
+pub fn stop_expanding(call: &Call) -> Option<Fix> {
+    Fix::new("turn off expand_argument_vars", [set_option(call, "expand_argument_vars", "false")])
+}
+
+pub fn set_option(call: &Call, name: &str, yaml: &str) -> Edits {
+    let arguments = call.task.get("args");
+    match call.get(name).filter(|argument| call.task.range().contains(&argument.node.range().start))
+    {
+        Some(Argument { part: Some(part), .. }) => part.replace(0..part.len(), yaml),
+        Some(argument) => argument.node.respell(yaml),
+        None => match arguments.or(Some(call.value.clone()).filter(Node::is_map)) {
+            Some(map) => map.add_entry(name, yaml),
+            None if call.task.style() == Style::Flow => {
+                call.task.add_entry("args", &format!("{{{name}: {yaml}}}"))
+            }
+            None => call.task.add_entry("args", &format!("\n  {name}: {yaml}")),
+        },
+    }
+}
+
+pub fn remove_option(call: &Call, option: &Argument) -> Edits {
+    let Some(holder) = &option.holder else {
+        let text = option.node.text();
+        let word = option.name.span()?.cover(option.part.as_ref()?.span()?);
+        let range = range_of(&text, word)?;
+        return text
+            .replace(text.as_str()[..range.start].trim_end_matches(' ').len()..range.end, "");
+    };
+    let is_args =
+        call.task.get("args").is_some_and(|arguments| arguments.range() == holder.range());
+    holder
+        .remove_entry(option.name.as_str())
+        .or_else(|| call.task.remove_entry("args").filter(|_| is_args))
+}
+
+pub fn untag(node: &Node) -> Edits {
+    let end = node.range().start;
+    let before = node.source().as_str()[..end].trim_end().strip_suffix(node.tag()?)?;
+    node.source().replace(before.len()..end, "")
+}
+
+pub fn move_under_cmd(call: &Call) -> Option<Fix> {
+    let edits = nest_under(call, "cmd").filter(|_| call.module != Module::Raw && !call.is_action());
+    Fix::new("move the text under cmd", [edits])
+}
+
+/// Puts the module's value under a key of its own, one level further in.
+pub fn nest_under(call: &Call, key: &str) -> Edits {
+    let (source, value) = (call.value.source(), call.value.range());
+    if call.value.in_flow() {
+        return Some(
+            [source.insert(value.start, &format!("{{{key}: "))?, source.insert(value.end, "}")?]
+                .concat(),
+        );
+    }
+    let text = source.as_str();
+    let after_colon = call.key.range().end + text[call.key.range().end..].find(':')? + 1;
+    let line_end = scan::line_around(text, after_colon).end;
+    let newline = if text[line_end..].starts_with('\r') { "\r\n" } else { "\n" };
+    let margin = " ".repeat(call.key.column() + 2);
+    let mut edits = source.insert(after_colon, &format!("{newline}{margin}{key}:"))?;
+    for line in line_ranges(text.get(after_colon..value.end)?).skip(1) {
+        let start = after_colon + line.start;
+        if !text[start..].starts_with(['\r', '\n']) {
+            edits.extend(source.insert(start, "  ")?);
+        }
+    }
+    Some(edits)
+}
+
+/// The part of `text` that came from `span` of the input.
+fn range_of(text: &Text, span: Span) -> Option<Range<usize>> {
+    let ranges = text.ranges_from(span);
+    Some(ranges.first()?.start..ranges.last()?.end)
+}
+
+/// `text` as the subject has to spell it, with each reference as it was written.
+fn template(subject: &Argument, text: &Text) -> String {
+    let reference = |hole: &Hole| match hole.written.written() {
+        written if hole.shell_quoted => with_quote_filter(&written).unwrap_or(written),
+        written => written,
+    };
+    match subject.trust {
+        Trust::Template => jinja::write(&text.unfilled(), &reference),
+        Trust::Unsafe => text.written(),
+    }
+}
+
+fn replace_text(subject: &Argument, text: &Text) -> Edits {
+    let (new, node) = (template(subject, text), &subject.node);
+    if !node.is_list() {
+        let old = subject.template();
+        return old.replace(0..old.as_str().trim_end().len(), new.trim_end_matches('\n'));
+    }
+    let (key, _) = subject.holder.as_ref()?.entry("argv")?;
+    let yaml =
+        if key.in_flow() { write::flow_scalar(&new) } else { write::value(&new, key.column()) };
+    let tag = if subject.trust == Trust::Unsafe { "!unsafe " } else { "" };
+    node.source().replace(key.range().start..node.range().end, &format!("cmd: {tag}{yaml}"))
+}
+
+fn replace_words(subject: &Argument, run: &Run, range: Range<usize>, with: &[Text]) -> Edits {
+    if subject.node.is_list() {
+        let items: Vec<String> = with.iter().map(|word| template(subject, word)).collect();
+        let aligned = subject.node.items().count() == run.invocation.argv.len();
+        return subject.node.splice(range, &items).filter(|_| aligned);
+    }
+    // Words that one variable gave cannot be edited apart.
+    let is_boundary =
+        |at: usize| match (at.checked_sub(1).and_then(|at| run.words.get(at)), run.words.get(at)) {
+            (Some(before), Some(after)) => before.end <= after.start,
+            _ => true,
+        };
+    let text =
+        Some(subject.template()).filter(|_| is_boundary(range.start) && is_boundary(range.end))?;
+    let place = |index: usize| range_of(&text, *run.words.get(index)?);
+    let words: Vec<Text> = with.iter().map(Text::unfilled).collect();
+    let new = template(subject, &task::line(&words));
+    match (range.is_empty(), range.start.checked_sub(1)) {
+        (true, Some(before)) => text.insert(place(before)?.end, &format!(" {new}")),
+        (true, None) => text.insert(place(0)?.start, &format!("{new} ")),
+        (false, Some(before)) if with.is_empty() => {
+            text.replace(place(before)?.end..place(range.end - 1)?.end, "")
+        }
+        (false, _) => text.replace(place(range.start)?.start..place(range.end - 1)?.end, &new),
+    }
+}
+
+/// `{{ x | quote }}` for `{{ x }}`.
+fn with_quote_filter(tag: &str) -> Option<String> {
+    let inside = tag.strip_prefix("{{")?.strip_suffix("}}")?;
+    let expression = Some(inside.trim()).filter(|it| !it.starts_with('-') && !it.ends_with('-'))?;
+    if expression.strip_suffix("quote").is_some_and(|rest| rest.trim_end().ends_with('|')) {
+        return Some(tag.to_owned());
+    }
+    // A filter binds more tightly than any operator.
+    let is_term = |part: &str| !part.trim().contains([' ', '~', '+', '-', '*', '/', '%']);
+    Some(match expression.split('|').all(is_term) {
+        true => format!("{{{{ {expression} | quote }}}}"),
+        false => format!("{{{{ ({expression}) | quote }}}}"),
+    })
+}
+
+/// The filter supplies its own quotes, so the reference is taken out of any that surround it.
+fn protect(subject: &Argument, hole: &Hole) -> Edits {
+    let text = subject.template();
+    let range = range_of(&text, hole.written.span()?)?;
+    let (before, after) = (&text.as_str()[..range.start], &text.as_str()[range.end..]);
+    let quoted =
+        with_quote_filter(&text.as_str()[range.clone()]).filter(|_| !before.contains("<<"))?;
+    let Some(opened) = open_quote(before) else { return text.replace(range, &quoted) };
+    let quote = &before[opened..=opened];
+    if quote == "\"" && (before[opened..].contains("$(") || before[opened..].contains('`')) {
+        return None;
+    }
+    let (first, last) = (opened + 1 == range.start, after.starts_with(quote));
+    let new = [if first { "" } else { quote }, &quoted, if last { "" } else { quote }].concat();
+    text.replace(range.start - usize::from(first)..range.end + usize::from(last), &new)
+}
+
+/// Where the shell quote that is open at the end of a template began.
+fn open_quote(template: &str) -> Option<usize> {
+    let (mut quotes, mut opened, mut skip_to) = (scan::Quotes::default(), 0, 0);
+    for (at, c) in template.char_indices() {
+        let rest = &template[at..];
+        if at < skip_to {
+            continue;
+        } else if rest.starts_with("{{") {
+            skip_to = at + rest.find("}}").unwrap_or(rest.len());
+        } else if !quotes.is_open()
+            && c == '#'
+            && (at == 0 || template[..at].ends_with([' ', '\n']))
+        {
+            skip_to = at + rest.find('\n').unwrap_or(rest.len());
+        } else if !quotes.is_open() {
+            opened = at;
+        }
+        quotes.feed(c);
+    }
+    quotes.is_open().then_some(opened)
+}

@@ -1,0 +1,305 @@
+//! Walks plays and blocks down to the tasks, and makes a command of each that runs one.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::call::Call;
+use super::variables::{Binding, Trust, Variables};
+use super::{is_one_of, mend, module, short_name};
+use crate::command::{Command, Environment, Place, Reading};
+use crate::rules::{self, limit, misspelled_key};
+use crate::syntax::jinja::Value;
+use crate::syntax::yaml::{Loader, Node};
+use crate::text::{Text, limits};
+
+const SECTIONS: &str = "pre_tasks tasks post_tasks handlers";
+const BLOCK_PARTS: &str = "block rescue always";
+/// Keywords that bear on a run, and that plays and blocks hand down.
+const SETTINGS: [&str; 6] = ["when", "become", "become_user", "delegate_to", "until", "timeout"];
+const LOADERS: &str = "vars_files roles include_vars include_role import_role";
+
+pub fn read(document: &Text, reading: &mut Reading<'_>) {
+    let first_finding = reading.findings.len();
+    for root in rules::yaml::parse(document, Loader::LibYaml, reading) {
+        let mut walker = Walker { variables: Variables::new(reading), parents: Vec::new() };
+        walker.survey(&root);
+        walker.visit(&root);
+    }
+    // A loop or a variable meets the same fault many times.
+    let mut seen = BTreeSet::new();
+    let mut findings = reading.findings.split_off(first_finding);
+    findings.retain(|finding| seen.insert((finding.span, finding.rule.name)));
+    reading.findings.extend(findings);
+}
+
+/// The module's name that `key` is a slip for.
+pub fn misspelled_module(key: &str) -> Option<&'static str> {
+    misspelled_key::intended(short_name(key), &["command", "shell"])
+}
+
+struct Walker<'a, 'b> {
+    variables: Variables<'a, 'b>,
+    /// What the play, the blocks and the task in hand hand down, outermost first.
+    parents: Vec<Keywords>,
+}
+
+/// A play's, a block's or a task's keywords that reach a command.
+#[derive(Default)]
+struct Keywords {
+    environment: Option<Node>,
+    defaults: Option<Node>,
+    settings: Vec<String>,
+}
+
+fn holds_tasks(key: &str) -> bool {
+    is_one_of(key, SECTIONS) || is_one_of(key, BLOCK_PARTS)
+}
+
+impl Walker<'_, '_> {
+    /// Notes every variable that is set as the document runs.
+    fn survey(&mut self, node: &Node) {
+        node.items().for_each(|item| self.survey(&item));
+        for (key, value) in node.own_entries() {
+            let names = match short_name(&key.string()) {
+                "register" => vec![value.string().into_owned()],
+                "vars_prompt" => {
+                    let names = value.items().filter_map(|prompt| prompt.get("name"));
+                    names.map(|name| name.string().into_owned()).collect()
+                }
+                "set_fact" if value.is_map() => {
+                    value.entries().iter().map(|(name, _)| name.string().into_owned()).collect()
+                }
+                "set_fact" => {
+                    let text = value.string();
+                    let pairs = text.split_whitespace().filter_map(|word| word.split_once('='));
+                    pairs.map(|(name, _)| name.to_owned()).collect()
+                }
+                key => {
+                    self.variables.overridable |= is_one_of(key, LOADERS);
+                    if holds_tasks(key) {
+                        self.survey(&value);
+                    }
+                    continue;
+                }
+            };
+            for name in names {
+                *self.variables.assigned.entry(name).or_default() += 1;
+            }
+        }
+    }
+
+    fn visit(&mut self, node: &Node) {
+        node.items().for_each(|item| self.visit(&item));
+        let entries = node.entries();
+        let mark = self.variables.mark();
+        self.enter(&entries);
+        let mut is_task = node.is_map();
+        for (key, value) in entries.iter().filter(|(key, _)| holds_tasks(&key.string())) {
+            is_task = false;
+            self.visit(value);
+            // Sections do not run in the order they are written.
+            if is_one_of(&key.string(), SECTIONS) {
+                self.variables.facts.clear();
+            }
+        }
+        if is_task {
+            self.task(node, &entries);
+        }
+        self.parents.pop();
+        self.variables.unbind_to(mark);
+    }
+
+    fn enter(&mut self, entries: &[(Node, Node)]) {
+        let mut keywords = Keywords::default();
+        for (key, value) in entries {
+            match &*key.string() {
+                "environment" => keywords.environment = Some(value.clone()),
+                "module_defaults" => keywords.defaults = Some(value.clone()),
+                "vars" => {
+                    let trust = Trust::Template.within(value);
+                    for (name, value) in value.entries() {
+                        self.variables.bind(&name.string(), Binding::Lazy(value, trust));
+                    }
+                }
+                key if SETTINGS.contains(&key) && value.as_bool() != Some(key == "when") => {
+                    keywords.settings.push(key.to_owned());
+                }
+                _ => {}
+            }
+        }
+        self.parents.push(keywords);
+    }
+
+    fn task(&mut self, task: &Node, entries: &[(Node, Node)]) {
+        let defaults: Vec<Node> =
+            self.parents.iter().filter_map(|up| up.defaults.clone()).collect();
+        let Some(call) = Call::read(task, entries, &defaults, self.variables.reading) else {
+            return self.other_task(entries);
+        };
+        let label = task.get("name").map(|name| name.text().written()).unwrap_or_default();
+        let mut command = Command::new(label.trim(), task.span(), Place::Node);
+        command.refusal = task.refusal().or(call.refusal.clone());
+        command.settings = self.parents.iter().flat_map(|up| up.settings.clone()).collect();
+        command.settings.extend(call.settings());
+        let had_steps = self.variables.steps > 0;
+        let mut first = None;
+        for turn in self.turns(task, entries) {
+            let mark = self.variables.mark();
+            for (name, value) in turn {
+                self.variables.bind(&name, Binding::Ready(value));
+            }
+            let environment = self.environment(&mut command);
+            let run = module::run(&call, environment, &mut self.variables);
+            command.invocations.push(run.invocation.clone());
+            command.refusal =
+                command.refusal.or(self.variables.failure.take()).or(run.refusal.clone());
+            first.get_or_insert(run);
+            self.variables.unbind_to(mark);
+        }
+        if had_steps && self.variables.steps == 0 {
+            let finding =
+                limit::exceeded(call.key.span(), limits::EXPANSION_STEPS, "steps of expansion");
+            self.variables.reading.findings.push(finding);
+        }
+        command.settings.sort();
+        command.settings.dedup();
+        if let Some(run) = first {
+            module::explain(&call, &run, &mut command);
+            command.mender = Some(Rc::new(move |change| mend::mend(&call, &run, change)));
+        }
+        self.variables.reading.commands.push(command);
+    }
+
+    /// A task that runs no command may have meant to, or may set a fact that a later one uses.
+    fn other_task(&mut self, entries: &[(Node, Node)]) {
+        let is_plain =
+            |(key, _): &(Node, Node)| is_one_of(short_name(&key.string()), "name set_fact");
+        let certain =
+            entries.iter().all(is_plain) && self.parents.iter().all(|up| up.settings.is_empty());
+        for (key, value) in entries {
+            let name = key.string();
+            let short = short_name(&name);
+            if let Some(module) = misspelled_module(&name) {
+                let intended = [&name[..name.len() - short.len()], module].concat();
+                let error = format!("couldn't resolve module/action '{name}'");
+                let finding = misspelled_key::finding(&key.text(), &intended, "Ansible");
+                self.variables.reading.findings.push(finding.printing(error));
+            } else if short == "set_fact" && certain {
+                self.set_facts(value);
+            }
+        }
+    }
+
+    fn set_facts(&mut self, facts: &Node) {
+        let Value::Map(facts) = self.variables.value(facts, Trust::Template) else { return };
+        for (name, value) in facts.iter() {
+            if let Some(name) =
+                name.as_str().filter(|name| self.variables.assigned.get(*name) == Some(&1))
+            {
+                self.variables.facts.insert(name.to_owned(), value.clone());
+            }
+        }
+    }
+
+    /// The variables of each turn of the task's loop. A loop that is not known takes one turn.
+    fn turns(&mut self, task: &Node, entries: &[(Node, Node)]) -> Vec<Vec<(String, Value)>> {
+        let is_loop = |key: &str| key == "loop" || key.starts_with("with_");
+        let Some((key, list)) = entries.iter().find(|(key, _)| is_loop(&key.string())) else {
+            return vec![Vec::new()];
+        };
+        let control = |key| task.at(&["loop_control", key]).map(|name| name.string().into_owned());
+        let (name, index_name) =
+            (control("loop_var").unwrap_or("item".to_owned()), control("index_var"));
+        let mut items = self.items(&key.string(), list).unwrap_or_default();
+        if items.len() > limits::LOOP_TURNS {
+            let finding = limit::exceeded(key.span(), limits::LOOP_TURNS, "turns of a loop");
+            self.variables.reading.findings.push(finding);
+            items.clear();
+        }
+        let turn = |item: Value, index: Value| {
+            let index = index_name.clone().map(|name| (name, index));
+            std::iter::once((name.clone(), item)).chain(index).collect()
+        };
+        if items.is_empty()
+            || !self.variables.spend(
+                items.len() * (task.raw().len() - list.raw().len().min(task.raw().len())) / 16,
+            )
+        {
+            return vec![turn(Value::Unknown, Value::Unknown)];
+        }
+        items.into_iter().zip(0..).map(|(item, index)| turn(item, Value::Integer(index))).collect()
+    }
+
+    fn items(&mut self, keyword: &str, list: &Node) -> Option<Vec<Value>> {
+        let value = match list.is_list() {
+            true => {
+                let trust = Trust::Template.within(list);
+                Value::list(list.items().map(|item| self.variables.value(&item, trust)).collect())
+            }
+            false => self.variables.value(list, Trust::Template),
+        };
+        match (keyword, &value) {
+            ("loop" | "with_list", Value::List(items)) => Some(items.to_vec()),
+            ("with_items", Value::List(items)) => {
+                let flattened = items.iter().flat_map(|item| match item {
+                    Value::List(inner) => inner.to_vec(),
+                    _ => vec![item.clone()],
+                });
+                Some(flattened.take(limits::LOOP_TURNS + 1).collect())
+            }
+            ("with_dict", Value::Map(_)) => Some(value.dict_items()?.items()?.to_vec()),
+            _ => None,
+        }
+    }
+
+    fn environment(&mut self, command: &mut Command) -> Environment {
+        let mut environment = Environment::new();
+        let layers = self.parents.iter().filter_map(|up| up.environment.clone());
+        for layer in layers
+            .flat_map(|layer| if layer.is_list() { layer.items().collect() } else { vec![layer] })
+        {
+            let trust = Trust::Template.within(&layer);
+            let known = match self.variables.spend(layer.raw().len() / 64) {
+                false => None,
+                true if layer.is_map() => {
+                    Some(written_variables(&layer, trust, &mut self.variables))
+                }
+                true => templated_variables(&self.variables.value(&layer, trust)),
+            };
+            match known {
+                Some(variables) => environment.extend(variables),
+                None => command.settings.push("environment".to_owned()),
+            }
+        }
+        let mut seen = BTreeSet::new();
+        environment.reverse();
+        environment.retain(|(name, _)| seen.insert(name.clone()));
+        environment.reverse();
+        environment
+    }
+}
+
+fn written_variables(map: &Node, trust: Trust, variables: &mut Variables<'_, '_>) -> Environment {
+    let mut environment = Environment::new();
+    for (name, value) in map.entries() {
+        let rendered = variables.render_node(&value, trust);
+        let text = match rendered.native {
+            Some(Value::Omit) => continue,
+            Some(Value::None) => Text::decoded("None", &value.text()),
+            _ => rendered.text,
+        };
+        environment.push((name.string().into_owned(), text));
+    }
+    environment
+}
+
+fn templated_variables(value: &Value) -> Option<Environment> {
+    match value {
+        Value::None | Value::Omit => Some(Environment::new()),
+        Value::Map(pairs) => pairs
+            .iter()
+            .map(|(name, value)| Some((name.as_str()?.to_owned(), value.to_text()?)))
+            .collect(),
+        _ => None,
+    }
+}

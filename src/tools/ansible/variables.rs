@@ -1,0 +1,249 @@
+//! What a paste says of Ansible's variables, and templating with them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{faults, is_one_of};
+use crate::command::Reading;
+use crate::rules::not_modelled;
+use crate::syntax::jinja::{self, Scope, Settings, Value};
+use crate::syntax::yaml::{self, Kind, Loader, Node, Style};
+use crate::text::{Hole, Stage, Text, limits};
+
+/// Names that Ansible sets by itself, besides those that start with `ansible_`.
+const MAGIC: &str = "groups group_names hostvars inventory_hostname inventory_hostname_short \
+    inventory_dir inventory_file play_hosts playbook_dir role_name role_path vars";
+const OVERRIDABLE: &str = "taken from `vars`, though a file or a role may override it";
+
+#[derive(Clone)]
+pub enum Binding {
+    /// Ansible renders a variable each time it is used.
+    Lazy(Node, Trust),
+    Ready(Value),
+}
+
+/// Whether a value is under an `!unsafe` tag, which keeps Jinja out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Template,
+    Unsafe,
+}
+
+impl Trust {
+    pub fn within(self, node: &Node) -> Self {
+        if node.tag() == Some("!unsafe") { Self::Unsafe } else { self }
+    }
+}
+
+/// A string after templating.
+pub struct Rendered {
+    pub text: Text,
+    /// Its value, where that is not a string.
+    pub native: Option<Value>,
+}
+
+pub struct Variables<'a, 'b> {
+    pub reading: &'a mut Reading<'b>,
+    /// For each name, its bindings from the outermost to the innermost.
+    bindings: BTreeMap<String, Vec<Binding>>,
+    /// The names in the order they were bound.
+    bound: Vec<String>,
+    /// How often the document sets each name as it runs, which outranks any `vars`.
+    pub assigned: BTreeMap<String, usize>,
+    /// Those among them whose value is certain at the task in hand.
+    pub facts: BTreeMap<String, Value>,
+    /// The document loads variables from elsewhere.
+    pub overridable: bool,
+    /// The first error that a template gave since this was last taken.
+    pub failure: Option<String>,
+    pub steps: usize,
+    depth: usize,
+    /// Inside a list or a mapping, whose items Ansible renders only if they are used.
+    speculating: bool,
+}
+
+impl<'a, 'b> Variables<'a, 'b> {
+    pub fn new(reading: &'a mut Reading<'b>) -> Self {
+        Self {
+            reading,
+            bindings: BTreeMap::new(),
+            bound: Vec::new(),
+            assigned: BTreeMap::new(),
+            facts: BTreeMap::new(),
+            overridable: false,
+            failure: None,
+            steps: limits::EXPANSION_STEPS,
+            depth: 0,
+            speculating: false,
+        }
+    }
+
+    /// A mark for [`Variables::unbind_to`].
+    pub fn mark(&self) -> usize {
+        self.bound.len()
+    }
+
+    pub fn bind(&mut self, name: &str, binding: Binding) {
+        self.bindings.entry(name.to_owned()).or_default().push(binding);
+        self.bound.push(name.to_owned());
+    }
+
+    pub fn unbind_to(&mut self, mark: usize) {
+        for name in self.bound.drain(mark..) {
+            self.bindings.get_mut(&name).and_then(Vec::pop);
+        }
+    }
+
+    /// Counts work against the document's limit, and says whether any is left.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_sub(steps);
+        self.steps > 0
+    }
+
+    pub fn render(&mut self, template: &Text, trust: Trust) -> Rendered {
+        let unknown = || Rendered {
+            text: Text::hole(Hole::new(Stage::Tool, "template", template.clone()).splitting()),
+            native: Some(Value::Unknown),
+        };
+        if trust == Trust::Unsafe {
+            return Rendered { text: template.clone(), native: None };
+        }
+        if template.as_str().starts_with(jinja::OVERRIDES) {
+            let message = "A `#jinja2:` line changes Jinja's syntax, which is not followed.";
+            let span = template.span_of(0..jinja::OVERRIDES.len());
+            self.reading.findings.push(not_modelled::RULE.note(span, message));
+            return unknown();
+        }
+        match jinja::evaluate(template, Settings::ANSIBLE, self) {
+            Ok((text, native)) => {
+                self.reading.findings.extend(faults::swallowed_comment(template));
+                Rendered { text, native }
+            }
+            Err(_) if self.speculating => unknown(),
+            Err(error) => {
+                let finding = faults::template_error(error);
+                self.failure = self.failure.take().or(finding.tool_error.clone());
+                self.reading.findings.push(finding);
+                unknown()
+            }
+        }
+    }
+
+    /// A node after templating, with the text that Python's `str` gives for it.
+    pub fn render_node(&mut self, node: &Node, trust: Trust) -> Rendered {
+        let (trust, node) = (trust.within(node), &retyped(node));
+        let native = match node.kind() {
+            _ if node.tag() == Some("!vault") || node.is_dangling() => {
+                return Rendered { text: node.unknown(), native: Some(Value::Unknown) };
+            }
+            Kind::String => return self.render(&node.text(), trust),
+            Kind::List | Kind::Map => {
+                let value = self.collection(node, trust);
+                let printed = value
+                    .to_text()
+                    .and_then(|text| Some(Text::decoded(text.known()?, &node.text())));
+                return Rendered {
+                    text: printed.unwrap_or_else(|| node.unknown()),
+                    native: Some(value),
+                };
+            }
+            Kind::Null => Value::None,
+            Kind::Bool => Value::Bool(node.as_bool() == Some(true)),
+            Kind::Invalid => Value::Unknown,
+            Kind::Number | Kind::Date => {
+                let text = node.python_str();
+                text.as_str().parse().map_or(Value::Printed(Rc::new(text)), Value::Integer)
+            }
+        };
+        Rendered { text: node.python_str(), native: Some(native) }
+    }
+
+    pub fn value(&mut self, node: &Node, trust: Trust) -> Value {
+        if self.depth >= limits::WRAPPER_DEPTH {
+            return Value::Unknown;
+        }
+        self.depth += 1;
+        let value = match node.is_scalar() {
+            _ if !self.spend(1) => Value::Unknown,
+            true if !self.spend(node.raw().len() / 16) => Value::Unknown,
+            true => match self.render_node(node, trust) {
+                // The hole says more than that the value is unknown.
+                Rendered {
+                    text,
+                    native: None | Some(Value::Unknown | Value::Unset | Value::Undefined),
+                } => Value::text(text),
+                Rendered { native: Some(value), .. } => value,
+            },
+            false => self.collection(node, trust.within(node)),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn collection(&mut self, node: &Node, trust: Trust) -> Value {
+        let was_speculating = std::mem::replace(&mut self.speculating, true);
+        let value = if node.is_list() {
+            let items = node.items().map(|item| self.value(&item, trust));
+            Value::list(items.filter(|item| !matches!(item, Value::Omit)).collect())
+        } else {
+            let mut pairs = Vec::new();
+            for (key, value) in node.entries() {
+                pairs.push((self.value(&key, Trust::Unsafe), self.value(&value, trust)));
+            }
+            pairs.retain(|(_, value)| !matches!(value, Value::Omit));
+            Value::Map(Rc::new(pairs))
+        };
+        self.speculating = was_speculating;
+        value
+    }
+}
+
+impl Scope for Variables<'_, '_> {
+    fn variable(&mut self, name: &str) -> Value {
+        let binding = self.bindings.get(name).and_then(|bindings| bindings.last()).cloned();
+        match binding {
+            Some(Binding::Ready(value)) => value,
+            _ if self.assigned.contains_key(name) => {
+                self.facts.get(name).cloned().unwrap_or(Value::Unknown)
+            }
+            Some(Binding::Lazy(node, trust)) => {
+                if self.overridable {
+                    let hole = Hole::new(Stage::Tool, name, name.into());
+                    if let Some(given) = self.reading.ask(&hole, Some(OVERRIDABLE)) {
+                        return given.into();
+                    }
+                }
+                self.value(&node, trust)
+            }
+            None if name == "omit" => Value::Omit,
+            None if name.starts_with("ansible_") || is_one_of(name, MAGIC) => Value::Unknown,
+            None => Value::Unset,
+        }
+    }
+
+    fn given(&self, name: &str) -> Option<&str> {
+        self.reading.options.values.get(name).map(String::as_str)
+    }
+
+    fn offer(&mut self, hole: &Hole, assumption: Option<&'static str>) {
+        self.reading.ask(hole, assumption);
+    }
+
+    fn steps(&mut self) -> &mut usize {
+        &mut self.steps
+    }
+}
+
+/// Under `!unsafe`, a scalar is typed as if it had no quotes: `!unsafe "0755"` is 493.
+pub fn retyped(node: &Node) -> Node {
+    let is_simple = |c: char| c.is_ascii_alphanumeric() || "+-._:=~<".contains(c);
+    if node.tag() != Some("!unsafe") || node.style() == Style::Plain || !node.is_scalar() {
+        return node.clone();
+    }
+    let mut entry = Text::from("- ");
+    entry.push(&node.text());
+    let simple = node.string().chars().all(is_simple);
+    let list = simple.then(|| yaml::parse(&entry, Loader::LibYaml).roots.pop()).flatten();
+    let item = list.and_then(|list| list.items().next());
+    item.filter(|item| item.is_scalar() && item.kind() != Kind::String).unwrap_or(node.clone())
+}
