@@ -1,0 +1,5 @@
+containers:
+  - name: trust-registry
+    image: debian:12
+    command: [nsenter, --target, '1', --mount, --,
+      sh, '|', -c, 'update-ca-certificates && systemctl restart containerd']

@@ -1,0 +1,3 @@
+- name: Label the workers
+  command: kubectl label node {{ item }} "zone={{ zone }}"
+  loop: [worker-0, worker-1]

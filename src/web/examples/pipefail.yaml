@@ -1,0 +1,4 @@
+- name: Count ready nodes
+  shell: |
+    set -o pipefail
+    kubectl get nodes | grep -c " Ready"

@@ -1,0 +1,122 @@
+//! The equivalents: a card for each format, with its own argv and verdict.
+
+use std::rc::Rc;
+
+use web_sys::Event;
+use yew::virtual_dom::ListenerKind;
+
+use super::chips::Chips;
+use super::paint::{Canvas, PAINTED_BYTES};
+use super::widgets::{Choice, bar, button, copy_button, head, paragraph, region, select};
+use super::{Part, same_result};
+use crate::report::{Equivalent, Verdict, detect};
+use crate::tools::{self, Target};
+use crate::web::light::Surface;
+use crate::web::source::Source;
+use crate::web::state::{Action, State};
+use crate::web::tag::{Tag, div, span, tag};
+use crate::web::{browser, dispatch};
+
+pub static CARDS: Part = Part {
+    view: cards,
+    unchanged: |a, b| same_result(a, b) && a.light == b.light && a.cards() == b.cards(),
+};
+
+fn cards(state: &State) -> Tag {
+    let targets = state.cards();
+    if targets.is_empty() {
+        return div("");
+    }
+    let mut grid = div("cards");
+    for (position, target) in targets.into_iter().enumerate() {
+        grid.add(card(state, position, target).key(&position.to_string()));
+    }
+    let held = state.holds_back() && state.selection.traced().is_some();
+    let aside = match held {
+        true => "of a document this large are made on request",
+        false if state.selection.mended().is_some() => "of the command with its fix applied",
+        false => "",
+    };
+    let more = button("", "More tools", Action::MoreTools).state("aria-expanded", state.more_tools);
+    let heading = bar("h2", "Equivalents")
+        .child(span("aside", aside))
+        .maybe(held.then(|| button("primary", "Convert it", Action::ShowMore)))
+        .maybe(state.embed.is_none().then_some(more));
+    div("equivalents").state("aria-busy", !state.is_current()).child(heading).child(grid)
+}
+
+fn card(state: &State, position: usize, target: &'static Target) -> Tag {
+    let mut choices = Vec::new();
+    for variant in tools::targets().filter(|variant| variant.card == target.card) {
+        let action = Action::Variant(position, variant);
+        choices.push(Choice { id: variant.id(), title: variant.title.to_owned(), action });
+    }
+    let variants = (choices.len() > 1).then(|| select("Variant", &target.id(), choices));
+    let equivalent = if state.holds_back() { None } else { state.selection.equivalent(target) };
+    let written = equivalent.clone().filter(|equivalent| !equivalent.text.is_empty());
+    let copy =
+        written.clone().map(|written| copy_button("Copy", Box::new(move || written.text.clone())));
+    let surface = Surface::Card(position);
+    let lit = if equivalent.is_some() { state.lit(surface) } else { Vec::new() };
+    region("panel card", target.card)
+        .child(bar("h3", target.card).maybe(variants).maybe(copy))
+        .maybe(written.map(|written| listing(&written, surface, &lit)))
+        .maybe(equivalent.map(|found| footer(state, &found, Chips::new(surface, lit, 1))))
+}
+
+fn listing(equivalent: &Rc<Equivalent>, surface: Surface, lit: &[crate::text::Span]) -> Tag {
+    let shown = head(&equivalent.text, PAINTED_BYTES / 4);
+    let mut canvas = Canvas::new(shown, 0);
+    if let Some(tool) = tools::tool(equivalent.target.format) {
+        canvas.highlight(tool.language);
+    }
+    if let Some(traced) = &equivalent.read_back {
+        canvas.command(traced);
+    }
+    canvas.light(lit);
+    let listing = tag("pre", "")
+        .attr("tabindex", "0")
+        .on(ListenerKind::onmousemove, move |event| {
+            dispatch(
+                pointed_offset(event).map_or(Action::Light(None), |at| Action::Point(surface, at)),
+            );
+        })
+        .sends(ListenerKind::onmouseleave, Action::Light(None));
+    let listing = canvas.draw(listing, 0..shown.len(), &['\n', '\t']);
+    if shown.len() < equivalent.text.len() { listing.attr("data-cut", "") } else { listing }
+}
+
+/// Where the pointer is in a listing's text.
+fn pointed_offset(event: &Event) -> Option<usize> {
+    let (node, position) = browser::pointed_at(event)?;
+    let mut offset = Source::new(&node.node_value()?).offset(position);
+    let mut run = node.parent_node()?;
+    while let Some(before) = run.previous_sibling() {
+        offset += before.text_content()?.len();
+        run = before;
+    }
+    Some(offset)
+}
+
+fn footer(state: &State, equivalent: &Rc<Equivalent>, mut chips: Chips) -> Tag {
+    let traced = equivalent.read_back.as_ref();
+    let class = match equivalent.verdict {
+        Verdict::SameArgv | Verdict::SamePrograms(_) => "verdict same",
+        Verdict::SameIfPlain(_) => "verdict unsure",
+        Verdict::Differs(_) | Verdict::Unwritable(_) => "verdict differs",
+    };
+    let mut footer = div("foot")
+        .maybe(traced.and_then(|traced| traced.argv()).map(|argv| chips.argv(argv, 0)))
+        .child(paragraph(class, &equivalent.verdict.sentence()));
+    for caveat in &equivalent.caveats {
+        footer.add(paragraph("aside", caveat));
+    }
+    let Some(traced) = traced else { return footer };
+    let (written, tool) = (equivalent.clone(), traced.tool);
+    let adopt = tag("button", "link").text("Use as input").on(ListenerKind::onclick, move |_| {
+        let detected = detect(&written.text).1.first() == Some(&tool);
+        dispatch(Action::Load(written.text.as_str().into(), (!detected).then_some(tool.id)));
+    });
+    let place = span("aside", &["Runs ", traced.command.place.phrase()].concat());
+    footer.child(div("place").child(place).maybe((!state.is_readonly()).then_some(adopt)))
+}

@@ -1,0 +1,115 @@
+//! An argv as a list of chips. An item's text is exactly its argument: numbers and signs are CSS.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+use yew::virtual_dom::ListenerKind;
+
+use super::paint::Canvas;
+use super::widgets::head;
+use crate::text::{Origin, Span, Text};
+use crate::web::light::{Surface, Word};
+use crate::web::state::Action;
+use crate::web::tag::{Tag, tag};
+use crate::web::{browser, dispatch};
+
+/// How much of one argument is drawn, and how many arguments of one argv, for each page.
+const WORD_BYTES: usize = 4 << 10;
+const WORDS: usize = 200;
+/// A chip of more lines is folded until it has the focus.
+const FOLDED_LINES: usize = 6;
+
+/// What the chips of one surface have in common.
+pub struct Chips {
+    surface: Surface,
+    lit: Vec<Span>,
+    pages: usize,
+    /// Something was too long to draw.
+    pub cut: bool,
+}
+
+impl Chips {
+    pub fn new(surface: Surface, lit: Vec<Span>, pages: usize) -> Self {
+        Self { surface, lit, pages, cut: false }
+    }
+
+    pub fn argv(&mut self, argv: &[Text], process: usize) -> Tag {
+        let mut list = tag("ol", "argv").attr("role", "list").on(ListenerKind::onkeydown, rove);
+        let shown = argv.len().min(WORDS * self.pages);
+        self.cut |= shown < argv.len();
+        for (index, text) in argv[..shown].iter().enumerate() {
+            list.add(self.chip(text, Word { surface: self.surface, process, index }));
+        }
+        if shown < argv.len() { list.attr("data-cut", "") } else { list }
+    }
+
+    fn chip(&mut self, text: &Text, word: Word) -> Tag {
+        let spans = text.spans();
+        let covered = |span: &Span| self.lit.iter().any(|lit| lit.cover(*span) == *lit);
+        let whole = !spans.is_empty() && spans.iter().all(covered);
+        let folded = text.as_str().lines().nth(FOLDED_LINES).is_some();
+        let mut chip = tag("li", if whole { "lit" } else { "" })
+            .attr("tabindex", if word.index == 0 { "0" } else { "-1" })
+            .sends(ListenerKind::onmouseenter, Action::Light(Some(word)))
+            .sends(ListenerKind::onmouseleave, Action::Light(None))
+            .sends(ListenerKind::onblur, Action::Light(None));
+        let source =
+            spans.first().filter(|_| word.surface == Surface::Input).map(|span| span.start);
+        chip = chip.on(ListenerKind::onfocus, move |_| {
+            dispatch(Action::Light(Some(word)));
+            source.map(Action::Reveal).into_iter().for_each(dispatch);
+        });
+        if text.known().is_none() {
+            chip = chip.attr("title", "Not known from this text");
+        }
+        if folded {
+            chip = chip.attr("data-folded", "");
+        }
+        self.spell(chip, text)
+    }
+
+    /// Adds `text` to `parent`, with each hole as it was written.
+    pub fn spell(&mut self, parent: Tag, text: &Text) -> Tag {
+        let written = text.written();
+        let shown = head(&written, WORD_BYTES * self.pages);
+        let mut canvas = Canvas::new(shown, 0);
+        let lit: Vec<_> =
+            self.lit.iter().take(WORDS).flat_map(|span| text.ranges_from(*span)).collect();
+        let mut start = 0;
+        for (range, origin) in text.origins() {
+            if start > shown.len() {
+                break;
+            }
+            let hole = if let Origin::Hole(hole) = origin { Some(hole) } else { None };
+            let run = start..start + hole.map_or(range.len(), |hole| hole.written.written().len());
+            canvas.paint(run.clone(), &|style| style.hole = hole.is_some());
+            for lit in lit.iter().filter(|lit| lit.start < range.end && range.start < lit.end) {
+                let place = |at: usize| start + at.clamp(range.start, range.end) - range.start;
+                let part =
+                    if hole.is_some() { run.clone() } else { place(lit.start)..place(lit.end) };
+                canvas.paint(part, &|style| style.lit = true);
+            }
+            start = run.end;
+        }
+        let indent = written.len() - written.trim_start_matches(' ').len();
+        for edge in [0..indent, written.trim_end_matches(' ').len()..written.len()] {
+            canvas.paint(edge, &|style| style.edge = true);
+        }
+        let parent = canvas.draw(parent, 0..shown.len(), &[]);
+        self.cut |= shown.len() < written.len();
+        if shown.len() < written.len() { parent.attr("data-cut", "") } else { parent }
+    }
+}
+
+/// An argv is one stop for Tab, and the arrow keys move within it.
+fn rove(event: &Event) {
+    let chip: Element = browser::target(event);
+    let next = match event.unchecked_ref::<KeyboardEvent>().key().as_str() {
+        "ArrowRight" => chip.next_element_sibling(),
+        "ArrowLeft" => chip.previous_element_sibling(),
+        _ => None,
+    };
+    if let Some(next) = next {
+        event.prevent_default();
+        _ = next.unchecked_ref::<HtmlElement>().focus();
+    }
+}

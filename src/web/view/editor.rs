@@ -1,0 +1,191 @@
+//! The input: its toolbar and notices, and a textarea over a layer that colours what is in view.
+
+use std::ops::Range;
+
+use web_sys::HtmlInputElement;
+use yew::virtual_dom::ListenerKind;
+
+use super::paint::{Canvas, PAINTED_BYTES};
+use super::widgets::{Choice, button, paragraph, select};
+use super::{Part, same_result, same_text};
+use crate::text::Span;
+use crate::tools::{self, TOOLS};
+use crate::web::light::Surface;
+use crate::web::state::{Action, Scroll, State};
+use crate::web::tag::{Tag, div, span, tag};
+use crate::web::{browser, dispatch, textarea};
+
+pub static TOOLBAR: Part = Part {
+    view: toolbar,
+    unchanged: |a, b| {
+        same_text(a, b)
+            && same_result(a, b)
+            && (a.notice, a.earlier.is_some()) == (b.notice, b.earlier.is_some())
+    },
+};
+
+pub static EDITOR: Part = Part {
+    view: editor,
+    unchanged: |a, b| {
+        same_text(a, b) && same_result(a, b) && a.scroll == b.scroll && a.light == b.light
+    },
+};
+
+fn toolbar(state: &State) -> Tag {
+    let label = tag("label", "").attr("for", textarea::ID).text("Command");
+    let bar = div("bar").child(tag("h2", "").child(label)).child(formats(state));
+    let bar = bar.maybe(state.embed.is_none().then(open_file));
+    div("")
+        .child(bar)
+        .child(div("").attr("role", "alert").maybe(notice(state)))
+        .child(remarks(state))
+}
+
+fn formats(state: &State) -> Tag {
+    let chosen = state.options.from.as_deref().and_then(tools::tool);
+    let report = state.selection.report();
+    let title = match chosen.is_none() && !report.input.trim().is_empty() {
+        true => [report.format.name, " · detected"].concat(),
+        false => "Detect the format".to_owned(),
+    };
+    let mut choices = vec![Choice { id: String::new(), title, action: Action::Format(None) }];
+    for tool in TOOLS {
+        let action = Action::Format(Some(tool.id.to_owned()));
+        choices.push(Choice { id: tool.id.to_owned(), title: tool.name.to_owned(), action });
+    }
+    select("Format", chosen.map_or("", |tool| tool.id), choices)
+}
+
+fn open_file() -> Tag {
+    let input = tag("input", "unseen").attr("type", "file").on(ListenerKind::onchange, |event| {
+        let input: HtmlInputElement = browser::target(event);
+        browser::open_file(input.files());
+        input.set_value("");
+    });
+    tag("label", "button end").text("Open file").child(input)
+}
+
+fn notice(state: &State) -> Option<Tag> {
+    let message =
+        state.notice.or(state.earlier.as_ref().map(|_| "This replaced your own text."))?;
+    let restore =
+        state.earlier.as_ref().map(|_| button("small", "Restore my text", Action::Restore));
+    let dismiss = button("small end", "Dismiss", Action::Notice(None));
+    Some(div("notice").child(span("", message)).maybe(restore).child(dismiss))
+}
+
+/// How the paste was read, where that is not plain from the text.
+fn remarks(state: &State) -> Tag {
+    let report = state.selection.report();
+    let mut remarks = div("remarks");
+    if !report.set_aside.is_empty() {
+        remarks.add(paragraph("", &format!("Set aside: {}.", report.set_aside.join("; "))));
+    }
+    if !report.alternatives.is_empty() && !report.input.trim().is_empty() {
+        let mut guess = tag("p", "").text("The format is a guess. It also fits");
+        for tool in &report.alternatives {
+            guess.add(button("small", tool.name, Action::Format(Some(tool.id.to_owned()))));
+        }
+        remarks.add(guess);
+    }
+    if state.source.text.contains("\r\n") && !state.is_readonly() {
+        let drop = button("small", "Read it with LF", Action::DropCarriageReturns);
+        remarks.add(
+            tag("p", "").text("Its lines end in CRLF, as Windows saves and copies.").child(drop),
+        );
+    }
+    remarks
+}
+
+fn editor(state: &State) -> Tag {
+    let source = &state.source;
+    let wraps = textarea::wraps(source);
+    let Scroll { first, x, y } = state.scroll;
+    let first = if wraps { 0 } else { first.min(source.line_count() - 1) };
+    let lines = first..source.line_count().min(first + textarea::WINDOW_LINES);
+    let painted = source.range(lines.clone()).len() <= PAINTED_BYTES;
+    let layer =
+        div("layer").attr("id", textarea::LAYER_ID).style(&format!("translate:{x}px {y}px"));
+    let layer = if painted { highlight(state, layer, lines) } else { layer };
+    let class = match (wraps, painted) {
+        (true, _) => "editor wraps",
+        (false, true) => "editor",
+        (false, false) => "editor bare",
+    };
+    let digits = source.line_count().ilog10().max(1) + 1;
+    div(class)
+        .style(&format!("--digits:{digits}"))
+        .child(div("window").attr("aria-hidden", "true").child(layer))
+        .child(field(state.is_readonly(), wraps))
+}
+
+fn field(readonly: bool, wraps: bool) -> Tag {
+    tag("textarea", "")
+        .attr("id", textarea::ID)
+        .attr("placeholder", "Paste a command, or the file that holds it")
+        // Spell checkers and translators may send the text away.
+        .attr("spellcheck", "false")
+        .attr("translate", "no")
+        .attr("autocapitalize", "off")
+        .attr("autocorrect", "off")
+        .attr("autocomplete", "off")
+        .property("readOnly", readonly)
+        .on(ListenerKind::oninput, textarea::report_input)
+        .on(ListenerKind::onpaste, textarea::report_paste)
+        .on(ListenerKind::onscroll, move |event| textarea::report_scroll(event, wraps))
+        .on(ListenerKind::onmousemove, |event| {
+            if let Some((_, position)) = browser::pointed_at(event) {
+                dispatch(Action::Point(Surface::Input, position));
+            }
+        })
+        .sends(ListenerKind::onmouseleave, Action::Light(None))
+        .sends(ListenerKind::onblur, Action::Light(None))
+}
+
+fn highlight(state: &State, mut layer: Tag, lines: Range<usize>) -> Tag {
+    let source = &state.source;
+    let range = source.range(lines.clone());
+    let mut canvas = Canvas::new(&source.text[range.clone()], range.start);
+    canvas.highlight(state.selection.report().format.language);
+    if state.is_current() {
+        annotate(state, &mut canvas, Span::new(range.start, range.end));
+    }
+    for line in lines {
+        let range = source.range(line..line + 1);
+        let text = &source.text[range.clone()];
+        let end = range.start + text.trim_end_matches(['\n', '\r']).len();
+        let row = div(if text.contains('\r') { "cr" } else { "" });
+        let row = row.set("data-line", &(line + 1).to_string());
+        layer.add(canvas.draw(row, range.start..end, &['\t']));
+    }
+    layer
+}
+
+/// Adds what the engine knows about the part in `view`.
+fn annotate(state: &State, canvas: &mut Canvas, view: Span) {
+    let report = state.selection.report();
+    let commands = report.commands.iter().filter(|_| !state.selection.outcome.heavy);
+    for traced in commands.filter(|traced| traced.command.span.overlaps(view)) {
+        canvas.command(traced);
+    }
+    for finding in &report.findings {
+        let Span { start, end } = finding.span;
+        if start <= view.end && view.start <= end {
+            let severity = Some(finding.severity);
+            canvas.paint(underlined(&report.input, start..end), &|style| {
+                style.severity = style.severity.max(severity);
+            });
+        }
+    }
+    canvas.light(&state.lit(Surface::Input));
+}
+
+/// A finding at a point, or at a line break, underlines the nearest character.
+fn underlined(text: &str, range: Range<usize>) -> Range<usize> {
+    let breaks = ['\n', '\r'];
+    let (before, rest) = text.split_at_checked(range.start).unwrap_or_default();
+    if rest.starts_with(|c| !breaks.contains(&c)) {
+        return range.start..range.end.max(range.start + 1);
+    }
+    before.trim_end_matches(breaks).char_indices().next_back().map_or(0, |(at, _)| at)..range.end
+}

@@ -1,0 +1,84 @@
+//! The views: functions from the state to markup.
+
+mod cards;
+mod chips;
+mod editor;
+mod findings;
+mod header;
+mod paint;
+mod runs;
+mod share;
+mod values;
+mod widgets;
+
+use std::rc::Rc;
+
+use yew::virtual_dom::VComp;
+use yew::{Component, Context, Html, Properties};
+
+pub use share::focus_panel;
+
+use super::state::State;
+use super::tag::{Tag, div, span, tag};
+
+pub fn page(state: &Rc<State>) -> Tag {
+    let show =
+        |part| Html::from(VComp::new::<Memo>(Rc::new(Props { part, state: state.clone() }), None));
+    let input = div("panel input")
+        .html(show(&editor::TOOLBAR))
+        .html(show(&editor::EDITOR))
+        .html(show(&findings::FINDINGS));
+    let output = div("panel output").html(show(&runs::RUNS)).html(show(&values::VALUES));
+    let main = tag("main", "")
+        .html(show(&share::PANEL))
+        .child(div("panels").child(input).child(output))
+        .html(show(&cards::CARDS));
+    let toast = div("toast").attr("role", "status").maybe(state.toast.map(|text| span("", text)));
+    let page = div(if state.embed.is_some() { "page compact" } else { "page" });
+    page.html(show(&header::HEADER)).child(main).child(toast)
+}
+
+/// A part of the page that is drawn again only when what it shows has changed.
+struct Part {
+    view: fn(&State) -> Tag,
+    unchanged: fn(&State, &State) -> bool,
+}
+
+#[derive(Properties)]
+struct Props {
+    part: &'static Part,
+    state: Rc<State>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        (self.part.unchanged)(&self.state, &other.state)
+    }
+}
+
+/// The one component behind every part, since each type of component costs its own copy of Yew's
+/// life cycle.
+struct Memo;
+
+impl Component for Memo {
+    type Message = ();
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let Props { part, state } = context.props();
+        (part.view)(state).into()
+    }
+}
+
+fn same_text(a: &State, b: &State) -> bool {
+    Rc::ptr_eq(&a.source, &b.source)
+}
+
+/// The same report, selected command and length of lists.
+fn same_result(a: &State, b: &State) -> bool {
+    Rc::ptr_eq(&a.selection, &b.selection) && a.pages == b.pages && a.is_current() == b.is_current()
+}

@@ -1,0 +1,155 @@
+//! The Share and Embed panels. Everything they give out is made from one scene, less its secrets.
+
+use std::rc::Rc;
+
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+use yew::virtual_dom::ListenerKind;
+
+use super::widgets::{bar, button, checkbox, code, copy_button, paragraph, region};
+use super::{Part, same_text};
+use crate::report::analyze;
+use crate::share::{self, LONG_LINK, Secret, embed};
+use crate::tools;
+use crate::web::state::{Action, Panel, State};
+use crate::web::tag::{Tag, div, span, tag};
+use crate::web::{browser, dispatch};
+
+/// Secrets that are listed. Any others are replaced unasked.
+const SECRETS_SHOWN: usize = 50;
+/// The height of an `<iframe>` until its preview has been measured.
+const FRAME_HEIGHT: usize = 640;
+/// Chromium opens no longer address.
+const LONGEST_LINK: usize = 2 << 20;
+const FIRST_FIELD: &str = "shared";
+
+pub static PANEL: Part = Part {
+    view: panel,
+    unchanged: |a, b| {
+        a.sharing == b.sharing
+            && (a.sharing.panel.is_none()
+                || (same_text(a, b) && a.settings() == b.settings() && a.cards() == b.cards()))
+    },
+};
+
+impl Panel {
+    /// Also the id of the button that opens it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Share => "Share",
+            Self::Embed => "Embed",
+        }
+    }
+}
+
+/// Moves the focus into a panel that has opened, or back to the button of one that has closed.
+pub fn focus_panel(before: Option<Panel>, now: Option<Panel>) {
+    let id = if now.is_some() { Some(FIRST_FIELD) } else { before.map(Panel::name) };
+    _ = id.and_then(browser::element).map(|element| element.focus());
+}
+
+fn panel(state: &State) -> Tag {
+    let Some(panel) = state.sharing.panel else { return div("") };
+    let whole = state.scene();
+    let secrets = whole.secrets();
+    let mut replaced = secrets.clone();
+    replaced.retain(|secret| !state.sharing.kept.contains(&secret.value));
+    let scene = Rc::new(whole.without(&replaced));
+    let (aside, body) = match panel {
+        Panel::Share => {
+            ("The text is in the link itself, and no server sees it.", permalink(scene))
+        }
+        Panel::Embed => ("Put this view in a page of documentation.", snippets(state, &scene)),
+    };
+    let close = button("", "Close", Action::Panel(None));
+    region("panel sharing", panel.name())
+        .on(ListenerKind::onkeydown, |event| {
+            if event.unchecked_ref::<KeyboardEvent>().key() == "Escape" {
+                dispatch(Action::Panel(None));
+            }
+        })
+        .child(bar("h2", panel.name()).child(span("aside", aside)).child(close))
+        .maybe((!secrets.is_empty()).then(|| secret_list(state, &secrets)))
+        .child(body)
+}
+
+fn secret_list(state: &State, secrets: &[Secret]) -> Tag {
+    let warning =
+        "These look like secrets. Each is replaced with a placeholder unless you keep it.";
+    let mut list = div("secrets").child(paragraph("", warning));
+    for Secret { kind, value, placeholder } in secrets.iter().take(SECRETS_SHOWN) {
+        let label = span("", &format!("Keep the {kind} ")).child(code(value));
+        let label = label.text(" in place of ").child(code(placeholder));
+        let kept = state.sharing.kept.contains(value);
+        list.add(checkbox(label, kept, Action::KeepSecret(value.clone())));
+    }
+    list
+}
+
+fn permalink(scene: Rc<share::State>) -> Tag {
+    let link = scene.link(&browser::address());
+    let risk = match link.len() > LONGEST_LINK {
+        true => "That is more than browsers open, so share a smaller part.",
+        false => "Past 2,000, some chat and mail programs cut a link short.",
+    };
+    let long = (link.len() > LONG_LINK).then(|| {
+        paragraph("long", &format!("This link is {} characters long. {risk}", link.len()))
+    });
+    let line = output(tag("input", "").attr("id", FIRST_FIELD), "Permalink", "Copy link", &link);
+    let markdown =
+        move || share::markdown(&analyze(&scene.text, &scene.options), scene.command, &link);
+    div("body").child(line.child(copy_button("Copy as Markdown", Box::new(markdown)))).maybe(long)
+}
+
+fn snippets(state: &State, scene: &share::State) -> Tag {
+    let sharing = &state.sharing;
+    let mut options = div("options");
+    let mut show = Vec::new();
+    for target in state.cards() {
+        let shown = !sharing.hidden.iter().any(|card| card == target.card);
+        options.add(checkbox(span("", target.card), shown, Action::EmbedCard(target.card)));
+        let default = tools::target(target.format) == Some(target);
+        show.extend(shown.then(|| if default { target.format.to_owned() } else { target.id() }));
+    }
+    options.add(checkbox(span("", "Read-only"), sharing.readonly, Action::EmbedReadonly));
+    let show = if show.is_empty() { "none".to_owned() } else { show.join(" ") };
+    let readonly = if sharing.readonly { "&readonly" } else { "" };
+    let page = browser::address();
+    let url = scene.link(&format!("{page}?embed&show={}{readonly}", show.replace(" ", ",")));
+    let height = sharing.preview_height.unwrap_or(FRAME_HEIGHT);
+    let area = || tag("textarea", "").attr("rows", "6");
+    let element = element_snippet(scene, &page, &show, sharing.readonly);
+    let fields = div("snippets")
+        .child(options)
+        .child(output(area().attr("id", FIRST_FIELD), "<argv-lens> snippet", "Copy element", &element))
+        .child(paragraph("aside", "It sizes itself, follows the site's theme, and reads as plain code without JavaScript."))
+        .child(output(area(), "<iframe> snippet", "Copy iframe", &embed::iframe(&url, height)));
+    // A new frame for each address, since navigating one would add to the tab's history.
+    let frame = tag("iframe", "").key(&url).attr("id", "preview").attr("title", "Preview");
+    let frame = frame.set("src", &url).set("height", &height.to_string());
+    div("body embedding").child(fields).child(div("preview").child(frame))
+}
+
+fn element_snippet(scene: &share::State, page: &str, show: &str, readonly: bool) -> String {
+    let settings = share::State { text: String::new(), ..scene.clone() }.fragment();
+    let mut attributes = vec![("show", show)];
+    if readonly {
+        attributes.push(("readonly", ""));
+    }
+    if scene.command > 0 || !scene.options.values.is_empty() {
+        attributes.push(("settings", &settings));
+    }
+    let folder = page.trim_end_matches(|c| c != '/');
+    embed::element(scene, &[folder, "embed.js"].concat(), &attributes)
+}
+
+/// A labelled, read-only field that selects itself, with its Copy button.
+fn output(field: Tag, label: &str, copy: &str, text: &str) -> Tag {
+    let field = field.attr("readonly", "").attr("spellcheck", "false").value(text);
+    let field = field
+        .on(ListenerKind::onfocus, |event| browser::target::<HtmlInputElement>(event).select());
+    let text = text.to_owned();
+    div("output-field")
+        .child(tag("label", "").child(span("", label)).child(field))
+        .child(copy_button(copy, Box::new(move || text.clone())))
+}

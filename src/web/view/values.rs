@@ -1,0 +1,53 @@
+//! The Values panel: a field for each name that the text uses and does not set.
+
+use web_sys::HtmlInputElement;
+use yew::virtual_dom::ListenerKind;
+
+use super::widgets::{clipped, prose, region, show_more};
+use super::{Part, same_result};
+use crate::command::Variable;
+use crate::web::state::{Action, State};
+use crate::web::tag::{Tag, div, tag};
+use crate::web::{browser, dispatch};
+
+const VALUES_SHOWN: usize = 24;
+const NAME_BYTES: usize = 80;
+
+pub static VALUES: Part =
+    Part { view: values, unchanged: |a, b| same_result(a, b) && a.options == b.options };
+
+fn values(state: &State) -> Tag {
+    let variables = &state.selection.report().variables;
+    if variables.is_empty() {
+        return div("");
+    }
+    let room = VALUES_SHOWN * state.pages;
+    let mut fields = div("fields");
+    for variable in variables.iter().take(room) {
+        fields.add(field(variable, state.options.values.get(&variable.name)));
+    }
+    let title = tag("h2", "").text("Values");
+    region("values", "Values").child(title).child(fields).maybe(show_more(variables.len() > room))
+}
+
+fn field(variable: &Variable, value: Option<&String>) -> Tag {
+    let name = variable.name.clone();
+    let input = tag("input", "")
+        .attr("placeholder", if variable.assumption.is_some() { "not set" } else { "unknown" })
+        .attr("spellcheck", "false")
+        .attr("autocapitalize", "off")
+        .attr("autocomplete", "off")
+        .value(value.map_or("", String::as_str))
+        .on(ListenerKind::oninput, move |event| {
+            let value = browser::target::<HtmlInputElement>(event).value();
+            dispatch(Action::Value(name.clone(), value));
+        });
+    let label = tag("code", "")
+        .set("title", &clipped(&variable.written, NAME_BYTES))
+        .text(&clipped(&variable.name, NAME_BYTES));
+    let assumption = variable.assumption.filter(|_| value.is_none());
+    div("field")
+        .key(&variable.name)
+        .child(tag("label", "").child(label).child(input))
+        .maybe(assumption.map(|assumption| prose(tag("span", "aside"), assumption)))
+}

@@ -1,0 +1,144 @@
+// Starts the engine, starts it again if it traps, and talks to the page that embeds this one.
+
+const script = /** @type {HTMLElement} */ (document.querySelector("script[data-engine]"));
+const { glue = "", engine = "" } = script.dataset;
+const query = new URLSearchParams(location.search);
+const embedded = query.has("embed");
+
+let root = document.createElement("div");
+let instance = new AbortController();
+let instances = 0;
+/** A new instance gets no second chance until the user has changed the text. */
+let recoverable = true;
+
+/** @param {string} message */
+function say(message) {
+  const notice = document.createElement("p");
+  notice.className = "fallback";
+  notice.role = "alert";
+  notice.textContent = message;
+  document.body.prepend(notice);
+}
+
+/** @param {object} message */
+function tellParent(message) {
+  if (embedded) parent.postMessage(message, "*");
+}
+
+/** @param {unknown} theme */
+function setTheme(theme) {
+  if (theme === "light" || theme === "dark") document.documentElement.dataset.theme = theme;
+}
+
+/** @returns {Promise<string>} the text of the `<argv-lens>` that made this frame */
+function askForText() {
+  return new Promise((resolve) => {
+    addEventListener("message", ({ source, data }) => {
+      if (source !== parent) return;
+      setTheme(data?.theme);
+      if (typeof data?.text === "string") resolve(data.text);
+    });
+    tellParent({ argvlens: "ready" });
+  });
+}
+
+function editor() {
+  return /** @type {HTMLTextAreaElement | null} */ (root.querySelector("#input"));
+}
+
+/**
+ * Replaces the page with a new instance, keeping the editor's text, caret and focus.
+ *
+ * @param {WebAssembly.Module} module
+ * @param {string | undefined} given
+ */
+async function mount(module, given) {
+  const trapped = instances++ > 0;
+  // The glue holds on to its instance, so each instance needs its own copy of the glue.
+  const bindings = await import(trapped ? `./${glue}#${instances}` : `./${glue}`);
+  const [before, old] = [root, editor()];
+  const focused = old === document.activeElement;
+  root = document.createElement("div");
+  instance = new AbortController();
+  const boot = {
+    root,
+    signal: instance.signal,
+    trapped,
+    get text() {
+      return old?.value ?? given;
+    },
+  };
+  Object.assign(window, { argvlensBoot: boot });
+  old?.removeAttribute("id");
+  document.body.append(root);
+  await bindings.default({ module_or_path: module });
+  await new Promise((resolve) => setTimeout(resolve));
+  if (!editor()) return;
+  before.remove();
+  if (old) editor()?.setSelectionRange(old.selectionStart, old.selectionEnd);
+  if (focused) editor()?.focus({ preventScroll: true });
+}
+
+/** @param {() => Promise<void>} restart */
+function recoverFromTraps(restart) {
+  const giveUp = () => {
+    document.body.classList.add("broken");
+    say("argvlens has failed, which is a bug in argvlens. Copy your text, then reload the page.");
+  };
+  /** @param {unknown} error */
+  const recover = (error) => {
+    // A full stack is a RangeError in Chromium and Safari, and an InternalError in Firefox.
+    const trap = error instanceof Error && /^(Runtime|Range|Internal)Error$/.test(error.name);
+    if (!trap || instance.signal.aborted) return;
+    instance.abort();
+    // Yew listens on the root, so moving the page out of it leaves the trapped instance deaf.
+    const [field, focused] = [editor(), editor() === document.activeElement];
+    const remains = document.createElement("div");
+    remains.append(...root.childNodes);
+    root.replaceWith(remains);
+    root = remains;
+    if (focused) field?.focus({ preventScroll: true });
+    if (recoverable) restart().catch(giveUp);
+    else giveUp();
+    recoverable = false;
+  };
+  addEventListener("error", (event) => recover(event.error));
+  addEventListener("unhandledrejection", (event) => recover(event.reason));
+  addEventListener("input", () => (recoverable = true), true);
+}
+
+async function start() {
+  // The name holds a hash of the content, so any cached copy is right.
+  const download = fetch(engine, { cache: "force-cache" });
+  const [module, text] = await Promise.all([
+    download.then(async (response) =>
+      response.headers.get("Content-Type") === "application/wasm"
+        ? WebAssembly.compileStreaming(response)
+        : WebAssembly.compile(await response.arrayBuffer()),
+    ),
+    embedded && query.has("element") ? askForText() : undefined,
+    import(`./${glue}`),
+  ]);
+  recoverFromTraps(() => mount(module, text));
+  await mount(module, text);
+  if (embedded) {
+    const { body } = document;
+    const measure = () => tellParent({ argvlens: "size", height: body.offsetHeight + 1 });
+    new ResizeObserver(measure).observe(body);
+    measure();
+  } else {
+    // Without a worker the page still runs; it only needs the network to load.
+    navigator.serviceWorker?.register("sw.js").catch(() => {});
+  }
+}
+
+setTheme(query.get("theme"));
+if (typeof WebAssembly === "object") {
+  start().catch(() => {
+    say("argvlens could not start its WebAssembly engine. Check the connection, and reload.");
+    tellParent({ argvlens: "failed" });
+  });
+} else {
+  say("argvlens needs WebAssembly, which this browser lacks or has turned off.");
+  tellParent({ argvlens: "failed" });
+}
