@@ -1,15 +1,44 @@
-//! Not written yet: this entry detects and reads nothing.
+//! Puppet's `exec` resource.
+//!
+//! The manifest is evaluated as far as the paste allows, which yields a catalogue of `exec`
+//! resources. Each of their command attributes then goes through the provider and Ruby.
 
-use super::{Likeness, Tool};
-use crate::syntax::Language;
+mod catalogue;
+mod commands;
+mod detect;
+mod evaluate;
+mod faults;
+mod functions;
+mod mend;
+mod provider;
+mod scopes;
+mod strings;
+mod value;
+mod write;
+
+use super::Tool;
+use crate::command::Reading;
+use crate::syntax::{Language, puppet};
+use crate::text::Text;
 
 pub static TOOL: Tool = Tool {
     id: "puppet",
     name: "Puppet",
     language: Language::Puppet,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
-    rules: &[],
+    evidence: "checked against Puppet 7.23",
+    detect: detect::likeness,
+    read,
+    targets: write::TARGETS,
+    rules: &[&faults::SEVERAL_COMMANDS, &faults::UNQUALIFIED, &faults::FIRST_WORD],
 };
+
+fn read(document: &Text, reading: &mut Reading<'_>) {
+    if !detect::may_hold_commands(document.as_str()) {
+        return;
+    }
+    let (statements, errors) = puppet::parse(document.as_str());
+    reading.findings.extend(faults::of_syntax(document, &errors));
+    let mut evaluator = evaluate::Evaluator::new(document, reading.options);
+    evaluator.compile(&statements);
+    commands::list(evaluator, &errors, reading);
+}

@@ -1,0 +1,352 @@
+//! From the catalogue's `exec` resources to commands.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::catalogue::{Exec, Setting};
+use super::evaluate::{Evaluator, Reach};
+use super::mend::Site;
+use super::value::{Data, Mark, Trail, Value};
+use super::{faults, provider};
+use crate::command::{Command, Finding, Invocation, Place, Reading, Severity};
+use crate::rules::{limit, not_modelled, wrong_value_type};
+use crate::syntax::puppet::Error;
+use crate::text::{Hole, Stage, Text, limits};
+
+/// They bear on the run, and no other format carries them.
+const SETTINGS: [&str; 6] = ["user", "group", "umask", "creates", "refreshonly", "timeout"];
+
+/// One command of a resource: its `command`, its `refresh`, or one of its guards.
+pub struct Line<'a> {
+    pub exec: &'a Exec,
+    pub setting: &'a Setting,
+    pub value: &'a Value,
+    /// Its position, if it is in a list of guards.
+    pub position: Option<usize>,
+}
+
+impl Line<'_> {
+    pub fn is_guard(&self) -> bool {
+        matches!(self.setting.name.as_str(), "onlyif" | "unless")
+    }
+
+    pub fn is_title(&self) -> bool {
+        self.exec.title.as_deref().is_some_and(|title| std::ptr::eq(title, self.setting))
+    }
+
+    pub fn provider(&self) -> &str {
+        self.exec.get("provider").map_or("posix", |setting| setting.value.known().unwrap_or("?"))
+    }
+}
+
+/// In the order they are listed: guards, the command, then `refresh`.
+pub fn lines(exec: &Exec) -> Vec<Line<'_>> {
+    let mut guards: Vec<&Setting> =
+        ["onlyif", "unless"].iter().filter_map(|name| exec.get(name)).collect();
+    guards.sort_by_key(|guard| guard.key.start);
+    let mut lines = Vec::new();
+    for setting in guards {
+        let list = setting.value.unwrapped();
+        for (position, value) in list.items().iter().enumerate() {
+            let position = list.is_array().then_some(position);
+            lines.push(Line { exec, setting, value: value.unwrapped(), position });
+        }
+    }
+    let hidden = exec.get("*").filter(|_| exec.title.is_some());
+    let main = exec.get("command").or(exec.get("name")).or(hidden).or(exec.title.as_deref());
+    for setting in main.into_iter().chain(exec.get("refresh")) {
+        lines.push(Line { exec, setting, value: setting.value.unwrapped(), position: None });
+    }
+    lines
+}
+
+pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Reading<'_>) {
+    let document = Rc::new(evaluator.document.clone());
+    let mut execs = take(&mut evaluator.catalogue.execs);
+    execs.sort_by_key(|exec| (exec.range.start, exec.reach == Reach::Never));
+    let (mut commands, mut findings) = (BTreeMap::new(), limits_met(&evaluator));
+    for exec in &mut execs {
+        let mut shared = faults::of_attributes(&document, exec);
+        let exec = &*exec;
+        evaluator.trail = Trail::default();
+        let context = context(&mut evaluator, exec, &mut shared);
+        reading.variables.extend(open_values(&take(&mut evaluator.trail)));
+        let refusal = refusal_in(&shared).or_else(|| broken(exec, errors));
+        let lines = lines(exec);
+        let has_arrays = lines.iter().any(|line| line.value.is_array());
+        for line in &lines {
+            let site = Site::new(&document, &evaluator, line, lines.len(), has_arrays);
+            let (mut command, mut own) = read_line(&mut evaluator, line, site, &context, reading);
+            command.refusal = refusal.clone().or(command.refusal).or_else(|| refusal_in(&own));
+            findings.append(&mut own);
+            let phase = usize::from(!line.is_guard()) + usize::from(line.setting.name == "refresh");
+            let key = (exec.range.start, phase, line.setting.key.start, line.position);
+            merge(&mut commands, key, command, exec.reach);
+        }
+        findings.append(&mut shared);
+    }
+    let mut seen = BTreeSet::new();
+    findings.retain(|finding| seen.insert((finding.span, finding.rule.name)));
+    reading.findings.append(&mut findings);
+    reading.commands.extend(commands.into_values());
+}
+
+type Key = (usize, usize, usize, Option<usize>);
+
+/// Titles, turns and instances that share their source are one command with several invocations.
+fn merge(commands: &mut BTreeMap<Key, Command>, key: Key, mut command: Command, reach: Reach) {
+    match commands.get_mut(&key) {
+        Some(_) if reach == Reach::Never => {}
+        Some(first) => {
+            first.invocations.append(&mut command.invocations);
+            first.refusal = first.refusal.take().or(command.refusal);
+        }
+        None => {
+            if reach == Reach::Never {
+                command.refusal =
+                    Some("Never declared: the condition around it does not hold".into());
+            }
+            commands.insert(key, command);
+        }
+    }
+}
+
+fn limits_met(evaluator: &Evaluator<'_>) -> Vec<Finding> {
+    let catalogue = &evaluator.catalogue;
+    let past = |at: &Range<usize>, limit, what| limit::exceeded(evaluator.span(at), limit, what);
+    let steps = evaluator
+        .exhausted
+        .iter()
+        .map(|at| past(at, limits::EXPANSION_STEPS, "steps of expansion"));
+    let turns =
+        catalogue.long_loops.iter().map(|at| past(at, limits::LOOP_TURNS, "turns of a loop"));
+    let unread = catalogue.unread.iter().map(|at| {
+        let message =
+            "These `exec` resources come from data that is not in the paste, so they are not read.";
+        not_modelled::RULE.note(evaluator.span(at), message)
+    });
+    steps.chain(turns).chain(unread).collect()
+}
+
+fn refusal_in(findings: &[Finding]) -> Option<String> {
+    let fatal = |finding: &&Finding| finding.severity == Severity::Error;
+    findings.iter().filter(fatal).find_map(|finding| finding.tool_error.clone())
+}
+
+fn broken(exec: &Exec, errors: &[Error]) -> Option<String> {
+    let first = errors.get(errors.partition_point(|error| error.range.start < exec.range.start))?;
+    (first.range.start <= exec.range.end).then(|| "Syntax error".to_owned())
+}
+
+fn open_values(trail: &Trail) -> impl Iterator<Item = crate::command::Variable> {
+    trail.marks.iter().filter_map(|mark| match &**mark {
+        Mark::Open(variable) => Some(variable.clone()),
+        _ => None,
+    })
+}
+
+/// An invocation that holds the resource's environment and directory.
+fn context(evaluator: &mut Evaluator<'_>, exec: &Exec, findings: &mut Vec<Finding>) -> Invocation {
+    let mut context = Invocation::default();
+    for setting in ["environment", "cwd"].into_iter().filter_map(|name| exec.get(name)) {
+        evaluator.trail.extend(&setting.trail);
+        for value in setting.value.unwrapped().items() {
+            let text = evaluator.text(value);
+            let mut reject = |message: &str, error: String| {
+                let finding = wrong_value_type::RULE.error(evaluator.span(&value.range), message);
+                findings.extend(text.known().map(|_| finding.printing(error)));
+            };
+            if setting.name == "cwd" {
+                if !text.as_str().starts_with('/') && !is_windows_path(text.as_str()) {
+                    reject(
+                        "`cwd` has to be an absolute path.",
+                        "cwd must be a fully qualified path".into(),
+                    );
+                }
+                context.cwd = Some(text);
+                continue;
+            }
+            let is_name = |name: &str| {
+                !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+            };
+            match text.as_str().split_once('=') {
+                Some((name, _)) if is_name(name) => {
+                    context.env.push((name.to_owned(), text.slice(name.len() + 1..text.len())));
+                }
+                Some(_) => {}
+                None => reject(
+                    "Each `environment` entry has to be `NAME=value`.",
+                    format!("Invalid environment setting '{}'", text.as_str()),
+                ),
+            }
+        }
+    }
+    findings.extend(faults_in(&evaluator.trail, &context));
+    context
+}
+
+fn faults_in(trail: &Trail, context: &Invocation) -> Vec<Finding> {
+    let fault = |mark: &Rc<Mark>| match &**mark {
+        Mark::Unexpanded(name, _) if context.env.iter().any(|(set, _)| set == name) => None,
+        Mark::Fault(finding) | Mark::Unexpanded(_, finding) => Some(finding.clone()),
+        Mark::Open(_) => None,
+    };
+    trail.marks.iter().filter_map(fault).collect()
+}
+
+fn is_windows_path(text: &str) -> bool {
+    matches!(
+        text.trim_start_matches('"').as_bytes(),
+        [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', ..]
+    )
+}
+
+fn read_line(
+    evaluator: &mut Evaluator<'_>,
+    line: &Line<'_>,
+    mut site: Site,
+    context: &Invocation,
+    reading: &mut Reading<'_>,
+) -> (Command, Vec<Finding>) {
+    let mut command = describe(evaluator, line, &site);
+    evaluator.trail = line.setting.trail.clone();
+    site.words = match line.setting.name.as_str() {
+        "*" => vec![unseen(evaluator, line.value, "command")],
+        _ => line.value.flattened().into_iter().map(|item| evaluator.text(item)).collect(),
+    };
+    reading.variables.extend(open_values(&evaluator.trail));
+    let mut findings = faults_in(&evaluator.trail, context);
+    let on_windows = site.words.first().is_some_and(|first| is_windows_path(first.as_str()));
+    let argv = match line.provider() {
+        "posix" | "shell" if !on_windows => {
+            let argv = launch(line, &site.words, &mut command);
+            findings.extend(faults::of_line(line, &site, &mut command));
+            argv
+        }
+        _ => {
+            let message =
+                "Only the `posix` and `shell` providers are modelled, so this argv is not known.";
+            let at = line.exec.get("provider").map_or(line.value, |setting| &setting.value);
+            findings.push(not_modelled::RULE.note(evaluator.span(&at.range), message));
+            vec![unseen(evaluator, line.value, "argv")]
+        }
+    };
+    site.argv = argv.clone();
+    command.invocations.push(Invocation { argv, ..context.clone() });
+    command.mender = Some(Rc::new(move |change| site.mend(change)));
+    (command, findings)
+}
+
+fn unseen(evaluator: &Evaluator<'_>, value: &Value, name: &str) -> Text {
+    let written = evaluator.document.slice(value.range.clone());
+    Text::hole(Hole::new(Stage::Runtime, name, written).splitting())
+}
+
+/// A command with its label, its span, and the account of its string.
+fn describe(evaluator: &mut Evaluator<'_>, line: &Line<'_>, site: &Site) -> Command {
+    let Line { exec, setting, value, position } = line;
+    let title = exec.title.as_ref().map(|title| evaluator.text(&title.value).written());
+    let attribute = match position.filter(|_| setting.value.unwrapped().items().len() > 1) {
+        Some(position) => format!("{} {}", setting.name, position + 1),
+        None => setting.name.clone(),
+    };
+    let is_main = !line.is_guard() && setting.name != "refresh";
+    let label = match title {
+        Some(title) if is_main => title,
+        Some(title) => format!("{title} › {attribute}"),
+        None => attribute,
+    };
+    let range = match is_main {
+        true => exec.range.clone(),
+        false if position.is_some() && site.is_in_place => value.range.clone(),
+        false => setting.key.start..setting.value.range.end.max(setting.key.end),
+    };
+    let spans = site.heredocs.iter().map(|lines| evaluator.span(lines));
+    let span = spans.fold(evaluator.span(&range), crate::text::Span::cover);
+    let mut command = Command::new(label, span, Place::Node);
+    command.settings.extend(
+        SETTINGS.iter().filter(|name| exec.get(name).is_some()).map(|&name| name.to_owned()),
+    );
+    command.add_layer("Puppet", account(line, evaluator.source(&value.range)));
+    command
+}
+
+fn account(line: &Line<'_>, written: &str) -> String {
+    let role = match line.position {
+        _ if line.is_title() => "With no `command`, the title is the command. ",
+        Some(_) => "A guard's array is a list of commands, and this is one of them. ",
+        None => "",
+    };
+    let reading = match (&line.value.data, written.as_bytes()) {
+        (Data::Array(_), _) => "An array is one argv.",
+        (Data::Unknown(_), _) => {
+            "The paste does not give this value, which may be a string or an array."
+        }
+        (_, [b'\'', ..]) if written.contains('\\') => {
+            "Single quotes read `\\\\` and `\\'`, and keep any other backslash."
+        }
+        (_, [b'\'', ..]) => "Single quotes keep the text as it is.",
+        (_, [b'"', ..]) => "Double quotes read backslash escapes and fill in `$name` and `${...}`.",
+        (_, [b'@', b'(', b'"', ..]) => {
+            "A heredoc with a quoted tag loses its margin and fills in `$name` and `${...}`."
+        }
+        (_, [b'@', ..]) => "The heredoc loses its margin, and expands no variable.",
+        _ => "The expression is worked out from the values in the paste.",
+    };
+    format!("{role}{reading}")
+}
+
+/// The argv that the provider starts for a value's flattened `words`.
+fn launch(line: &Line<'_>, words: &[Text], command: &mut Command) -> Vec<Text> {
+    if line.provider() == "shell" {
+        command.add_layer("exec", match words {
+            [_] => "`provider => shell` gives the text to `/bin/sh -c`.",
+            _ => "`provider => shell` puts the items after `/bin/sh -c`, so only the first is the script.",
+        });
+        return [&["/bin/sh".into(), "-c".into()], words].concat();
+    }
+    let text = match words {
+        [only] if !line.value.is_array() || only.known().is_some() => only,
+        _ => {
+            command
+                .add_layer("exec", "Puppet looks up the first item and starts it with no shell.");
+            return words.to_vec();
+        }
+    };
+    let array =
+        if line.value.is_array() { "An array of one item is a command line to Ruby. " } else { "" };
+    match provider::shell_trigger(text.as_str()) {
+        // Puppet has refused such an item by now, so this is only what was meant.
+        _ if line.value.is_array()
+            && text.as_str().contains([' ', '\t'])
+            && !text.as_str().starts_with('/') =>
+        {
+            command.add_layer(
+                "exec",
+                "Puppet looks for a program that is named after the whole item.",
+            );
+            words.to_vec()
+        }
+        Some(trigger) => {
+            let account = format!(
+                "{array}Puppet looks up the first word. Ruby then sees {trigger}, so it adds `sh -c`."
+            );
+            command.add_layer("exec", account);
+            Invocation::through("sh", text.clone()).argv
+        }
+        None => {
+            let unless = if text.known().is_some() {
+                ""
+            } else {
+                " A metacharacter in a value would bring one."
+            };
+            let account = format!(
+                "{array}Ruby sees no shell metacharacter, so it splits at blanks and starts no shell.{unless}"
+            );
+            command.add_layer("exec", account);
+            provider::split(text)
+        }
+    }
+}

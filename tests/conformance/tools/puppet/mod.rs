@@ -1,0 +1,44 @@
+//! Puppet: its compiler, its `exec` providers and Ruby's `exec`.
+
+mod manifests;
+
+use argvlens::syntax::shell::Dialect;
+use serde::Deserialize;
+
+use crate::Oracle;
+use crate::compare::Observed;
+use crate::sandbox::Sandbox;
+
+pub static ORACLES: &[Oracle] = &[Oracle {
+    name: "puppet",
+    version: "puppet --version",
+    format: "puppet",
+    sh: Dialect::Dash,
+    targets: &["puppet"],
+    batch: 250,
+    quick: 60,
+    snippet: manifests::manifest,
+    run,
+}];
+
+#[derive(Deserialize)]
+struct Applied {
+    error: Option<String>,
+    pids: Vec<u32>,
+}
+
+fn run(manifests: &[String]) -> Vec<Observed> {
+    let sandbox = Sandbox::new();
+    sandbox.write("apply.rb", include_str!("apply.rb"));
+    sandbox.write("manifests.json", &serde_json::to_string(manifests).unwrap());
+    let output = sandbox.trace("ruby apply.rb manifests.json applied.json");
+    let applied = sandbox.read("applied.json").unwrap_or_else(|| panic!("{}", output.stderr));
+    let applied: Vec<Applied> = serde_json::from_str(&applied).unwrap();
+    let seen = sandbox.execs(manifests.len()).into_iter().zip(sandbox.runs(manifests.len()));
+    let observe = |(applied, (execs, runs)): (Applied, (Vec<crate::sandbox::Exec>, _))| {
+        let first = |pid: &u32| Some(execs.iter().find(|exec| exec.pid == *pid)?.argv.clone());
+        let argv = Some(applied.pids.iter().filter_map(first).collect());
+        applied.error.map_or(Observed { argv, ..Observed::running(runs) }, Observed::refusing)
+    };
+    applied.into_iter().zip(seen).map(observe).collect()
+}
