@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use argvlens::command::Severity;
 use argvlens::process::Process;
 use argvlens::report::{Report, Traced};
+use argvlens::syntax::shell::{self, Dialect};
 use argvlens::text::{Exposure, Piece, Text};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,13 @@ pub struct Observed {
     /// The tool's error, if it rejects the input or one of its commands. Nothing else then counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refused: Option<String>,
+    /// For a shell: whether the script's syntax is valid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parses: Option<bool>,
+    /// For a shell: an error, `exit` or `set -e` may have ended the script early. Where our answer
+    /// admits a doubt, it may then list more than happened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
     /// Each argv that the tool itself hands to `execve`, in any order.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub argv: Option<Vec<Vec<String>>>,
@@ -62,26 +70,48 @@ pub fn reading(report: &Report, observed: &Observed) -> Result<Agreement, String
         (None, Some(theirs)) => return Err(format!("only the tool refuses: {theirs}")),
         (None, None) => {}
     }
-    assert!(observed.argv.is_some() || observed.runs.is_some(), "nothing was observed");
+    if observed.parses.is_some_and(|parses| parses != we_parse(report)) {
+        return Err(format!("syntax: we say valid is {}", we_parse(report)));
+    }
     let mut agreement = Agreement::Exact;
     if let Some(argvs) = &observed.argv {
         let roots = report.commands.iter().flat_map(|traced| &traced.processes);
-        agreement = pair_off("argv", roots.collect(), argvs.iter().collect())?;
+        agreement = pair_off("argv", roots.collect(), argvs.iter().collect(), false)?;
     }
     if let Some(real) = &observed.runs {
-        agreement = agreement.max(runs(&report.commands, real)?);
+        agreement = agreement.max(runs(&report.commands, real, observed.cut_short)?);
     }
     Ok(agreement)
 }
 
+fn we_parse(report: &Report) -> bool {
+    let is_sh = report.input.starts_with("#!/bin/sh");
+    shell::parse(&report.input, if is_sh { report.options.sh } else { Dialect::Bash })
+        .error
+        .is_none()
+}
+
 /// Compares the calls of `probe` that we predict with those that happened.
-pub fn runs(commands: &[Traced], real: &[Run]) -> Result<Agreement, String> {
+pub fn runs(commands: &[Traced], real: &[Run], cut_short: bool) -> Result<Agreement, String> {
     let may_be_probe = |process: &&Process| {
         let name = process.argv.first().map(Text::known);
         name.is_some_and(|name| name.is_none_or(|name| name.rsplit('/').next() == Some("probe")))
     };
     let ours = commands.iter().flat_map(Traced::runs).filter(may_be_probe);
-    pair_off("runs", ours.collect(), real.iter().map(|run| &run.argv).collect())
+    let mut doubts = false;
+    for root in commands.iter().flat_map(|traced| &traced.processes) {
+        root.children.iter().for_each(|child| {
+            child.walk(&mut |process| {
+                doubts |= process.conditional || !is_known(process) || process.script.is_some()
+            });
+        });
+    }
+    pair_off(
+        "runs",
+        ours.collect(),
+        real.iter().map(|run| &run.argv).collect(),
+        cut_short && doubts,
+    )
 }
 
 /// Compares what an equivalent started with what its source does.
@@ -105,11 +135,21 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap()
 }
 
+fn is_known(process: &Process) -> bool {
+    process.argv.iter().all(|word| word.known().is_some())
+}
+
 /// Each process that we are sure of must have happened, and each that happened must be ours.
-fn pair_off(what: &str, ours: Vec<&Process>, real: Vec<&Vec<String>>) -> Result<Agreement, String> {
-    let is_known = |process: &Process| process.argv.iter().all(|word| word.known().is_some());
+fn pair_off(
+    what: &str,
+    ours: Vec<&Process>,
+    real: Vec<&Vec<String>>,
+    unsure: bool,
+) -> Result<Agreement, String> {
     let is_sure = |process: &Process| {
-        !process.conditional && process.argv.first().is_some_and(|name| name.known().is_some())
+        !unsure
+            && !process.conditional
+            && process.argv.first().is_some_and(|name| name.known().is_some())
     };
     let mut left = real.clone();
     let mut agrees = true;

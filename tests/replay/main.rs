@@ -1,8 +1,14 @@
-//! Replays what the real tools did, with none of them installed.
+//! Replays what the real tools did, with none of them installed, and checks properties.
 
 #[allow(dead_code)]
 mod compare;
+#[allow(dead_code)]
+#[path = "../conformance/dice.rs"]
+mod dice;
 mod fixture;
+mod properties;
+#[path = "../conformance/words.rs"]
+mod words;
 
 use argvlens::report::analyze;
 
@@ -29,7 +35,7 @@ fn replay(fixture: &Fixture) -> Result<(), String> {
         // No tool has seen a text that has changed since, so our own reading has to stand in.
         match equivalent.text == fixture.input {
             true => compare::writing(&conversion.intended, &fixture.observed)?,
-            false => compare::runs(equivalent.read_back.as_slice(), &conversion.intended)?,
+            false => compare::runs(equivalent.read_back.as_slice(), &conversion.intended, false)?,
         };
     }
     Ok(())
