@@ -61,6 +61,16 @@ pub fn block_list(items: &[String], column: usize) -> String {
     items.iter().map(|item| [&margin, "- ", &value(item, column), "\n"].concat()).collect()
 }
 
+/// `key:` and its list, from column 0: in brackets if that is short and needs no escapes.
+pub fn list_entry(key: &str, items: &[String]) -> String {
+    let flow = format!("{key}: {}\n", flow_list(items));
+    let is_escaped = |item: &String| quoted(item).len() > item.len() + 2;
+    match flow.len() <= 80 && !items.iter().any(is_escaped) {
+        true => flow,
+        false => format!("{key}:\n{}", block_list(items, 2)),
+    }
+}
+
 /// Moves every line that is not empty to the right.
 pub fn indent(text: &str, columns: usize) -> String {
     let margin = " ".repeat(columns);
@@ -98,11 +108,12 @@ pub(super) fn fits_block(text: &str) -> bool {
 }
 
 /// Whether it can stand for itself on one line.
-pub(super) fn is_printable(c: char) -> bool {
+pub fn is_printable(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-pub(super) fn escape_double(text: &str) -> String {
+/// What goes between double quotes.
+pub fn escape_double(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

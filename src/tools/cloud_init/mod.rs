@@ -1,15 +1,164 @@
-//! Not written yet: this entry detects and reads nothing.
+//! cloud-init: `runcmd` and `bootcmd` in a cloud-config.
 
-use super::{Likeness, Tool};
+mod files;
+mod script;
+mod template;
+mod write;
+
+pub(super) use files::read_files;
+pub(super) use script::{Item, Listing, string_mender};
+pub(super) use template::{render, report};
+
+use super::{Likeness, Target, Tool};
+use crate::command::{Finding, Fix, Job, Place, Reading, Severity};
+use crate::rules::yaml::{self, Use, colon};
+use crate::rules::{misspelled_key, wrong_value_type};
 use crate::syntax::Language;
+use crate::syntax::yaml::write::{block_list, flow_list};
+use crate::syntax::yaml::{Kind, Loader, Node, Style, scan};
+use crate::text::Text;
 
 pub static TOOL: Tool = Tool {
     id: "cloud-init",
     name: "cloud-init",
     language: Language::Yaml,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
+    evidence: "checked against cloud-init 22.4's loader, templater and script writer",
+    detect,
+    read,
+    targets: &[
+        target("auto", "cloud-init", write::simplest),
+        target("string", "cloud-init, string item", write::string_item),
+        target("list", "cloud-init, list item", write::list_item),
+    ],
     rules: &[],
 };
+
+/// In the order in which they run.
+const KEYS: [&str; 2] = ["bootcmd", "runcmd"];
+
+const fn target(
+    variant: &'static str,
+    title: &'static str,
+    write: fn(&Job) -> Result<Vec<String>, String>,
+) -> Target {
+    Target { format: "cloud-init", variant, title, card: "YAML", place: Place::Boot, write }
+}
+
+fn detect(text: &str) -> Likeness {
+    let body =
+        if template::is_jinja(text) { text.split_once('\n').unwrap_or_default().1 } else { text };
+    let is_own = |key: &&str| scan::top_level(body, key).next().is_some();
+    if body.trim_start().starts_with("#cloud-config") {
+        Likeness::Certain
+    } else if ["runcmd", "bootcmd", "write_files"].iter().any(is_own) && scan::starts_as_yaml(body)
+    {
+        Likeness::Likely
+    } else {
+        Likeness::No
+    }
+}
+
+fn read(document: &Text, reading: &mut Reading<'_>) {
+    let is_template = template::is_jinja(document.as_str());
+    let rendered = is_template.then(|| {
+        render(document, reading).map_err(|error| report(error, Severity::Error, reading))
+    });
+    let (text, failure) = match &rendered {
+        Some(Ok(text)) => (text, None),
+        Some(Err(error)) => (document, Some(error.clone())),
+        None => (document, None),
+    };
+    let first = reading.commands.len();
+    // YAML never sees a template that fails, so only its commands are of interest.
+    let roots = match failure {
+        Some(_) => crate::syntax::yaml::parse(text, Loader::PyYaml).roots,
+        None => yaml::parse(text, Loader::PyYaml, reading),
+    };
+    for (key, value) in roots.iter().flat_map(Node::entries) {
+        let name = key.string();
+        if KEYS.contains(&&*name) {
+            read_list(&name, &value, is_template, reading);
+        } else if name == "write_files" {
+            read_files(&value, &mut |node, _| Some(node.text()), reading);
+        } else if let Some(intended) = misspelled_key::intended(&name, &KEYS) {
+            reading.findings.push(misspelled_key::finding(&key.text(), intended, "cloud-init"));
+        }
+    }
+    for command in reading.commands[first..].iter_mut().filter(|_| failure.is_some()) {
+        command.refusal.clone_from(&failure);
+    }
+}
+
+fn read_list(key: &str, list: &Node, is_template: bool, reading: &mut Reading<'_>) {
+    let mut listing = Listing::cloud_init(key);
+    if list.is_list() {
+        for (index, node) in list.items().enumerate().filter(|(_, node)| !node.is_null()) {
+            let mut item = Item::new(format!("{key} {}", index + 1), &node);
+            if is_template {
+                item.command.add_layer("Jinja", "The file is rendered first, so `{{ }}` and `{% %}` are read wherever they stand.");
+            }
+            item.command.add_layer("YAML", node.account());
+            shellify(&node, &mut item, &mut listing, reading);
+            listing.items.push(item);
+        }
+    } else if list.kind() == Kind::String && list.text().only_hole().is_none() || list.is_map() {
+        listing.items.push(Item::new(key.to_owned(), list));
+        if list.style() != Style::Broken {
+            listing.refuse(
+                not_a_list(key, list).printing(format!(
+                    "Input to shellify was type '{}'. Expected list or tuple.",
+                    python_type(list)
+                )),
+                reading,
+            );
+        }
+    }
+    listing.finish(reading);
+}
+
+/// The error for a lone string in place of a list of commands.
+pub(super) fn not_a_list(key: &str, node: &Node) -> Finding {
+    let items = [node.text().written()];
+    let yaml = if items[0].contains('\n') {
+        format!("\n{}", block_list(&items, node.column() + 2).trim_end())
+    } else {
+        flow_list(&items)
+    };
+    let fix = Fix::new("make it a list", [node.respell(&yaml).filter(|_| node.is_scalar())]);
+    let message =
+        format!("`{key}` has to be a list of commands, and this is {}.", node.kind().phrase());
+    wrong_value_type::RULE.error(node.span(), message).proposing(fix)
+}
+
+/// Writes one item as cloud-init's `shellify` does.
+fn shellify(node: &Node, item: &mut Item, listing: &mut Listing, reading: &mut Reading<'_>) {
+    match node.kind() {
+        Kind::String => {
+            yaml::check(node, Use::Script, reading);
+            item.line = node.text();
+            item.command.mender = Some(string_mender(node, true));
+        }
+        Kind::List => script::list_item(node, item, listing, reading),
+        _ => {
+            let finding = colon::as_mapping(node).unwrap_or_else(|| {
+                yaml::not_a_string(node, "cloud-init then runs none of the list")
+            });
+            let error = format!(
+                "Unable to shellify type '{}'. Expected list, string, tuple.",
+                python_type(node)
+            );
+            listing.refuse(finding.printing(error), reading);
+        }
+    }
+}
+
+fn python_type(node: &Node) -> &'static str {
+    match node.kind() {
+        Kind::Map => "dict",
+        Kind::Bool => "bool",
+        Kind::Date => "date",
+        Kind::Number if node.raw().contains('.') => "float",
+        Kind::Number => "int",
+        _ => "str",
+    }
+}

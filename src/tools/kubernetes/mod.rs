@@ -1,15 +1,89 @@
-//! Not written yet: this entry detects and reads nothing.
+//! Kubernetes: a container's `command` and `args`, its exec probes and its lifecycle hooks.
 
-use super::{Likeness, Tool};
+mod container;
+mod expansion;
+mod inspect;
+pub mod kubelet;
+mod manifest;
+mod mender;
+mod write;
+
+pub(super) use inspect::health_check;
+pub(super) use manifest::{may_hold_commands, read_pods};
+
+use super::{Likeness, Target, Tool};
+use crate::command::{Job, Place, Reading};
+use crate::rules;
 use crate::syntax::Language;
+use crate::syntax::yaml::{Loader, scan};
+use crate::text::Text;
 
 pub static TOOL: Tool = Tool {
     id: "kubernetes",
     name: "Kubernetes",
     language: Language::Yaml,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
+    evidence: "decoding checked against kubectl 1.34; expansion from the kubelet's source",
+    detect,
+    read,
+    targets: &[
+        target("auto", "Kubernetes", write::simplest),
+        target("flow", "Kubernetes, flow list", write::flow),
+        target("block", "Kubernetes, block list", write::block),
+        target("script", "Kubernetes, block scalar", write::script),
+    ],
     rules: &[],
 };
+
+const fn target(
+    variant: &'static str,
+    title: &'static str,
+    write: fn(&Job) -> Result<Vec<String>, String>,
+) -> Target {
+    Target { format: "kubernetes", variant, title, card: "YAML", place: Place::Container, write }
+}
+
+fn detect(text: &str) -> Likeness {
+    const OWN_KEYS: &str = "containers initContainers livenessProbe readinessProbe startupProbe postStart preStop extraArgs valueFrom workingDir imagePullPolicy volumeMounts";
+    if !scan::starts_as_yaml(text) {
+        return Likeness::No;
+    }
+    let has = |key| scan::has_key(text, key);
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    let at_top = |key| if is_json { has(key) } else { scan::top_level(text, key).next().is_some() };
+    let is_list = |value: &str| value.starts_with(['[', '\n', '\r', '#']);
+    let has_list = |key| scan::after_key(text, key).any(is_list);
+    let is_other_tools = || {
+        ["services", "hosts", "tasks", "jobs", "cmd", "argv"]
+            .into_iter()
+            .any(|key| has(key) && !at_top("spec"))
+    };
+    if at_top("apiVersion") && at_top("kind") {
+        // Cluster API's reader also reads pod specs, so it may have the whole stream.
+        if super::cluster_api::has_commands(text) { Likeness::Likely } else { Likeness::Certain }
+    } else if is_other_tools() {
+        if has_list("containers") { Likeness::Possible } else { Likeness::No }
+    } else if OWN_KEYS.split(' ').any(has)
+        || has("exec") && has("command")
+        || is_json && has("Entrypoint")
+    {
+        Likeness::Likely
+    } else if has("command") || has_list("args") {
+        let is_container = has_list("command") && has_list("args") || has("image") && has("name");
+        match (is_container, has_list("command") || !has("command")) {
+            (true, _) => Likeness::Likely,
+            (_, true) => Likeness::Possible,
+            // A bare string is an error here, and fine in Compose and Ansible.
+            _ => Likeness::Fallback,
+        }
+    } else {
+        Likeness::No
+    }
+}
+
+fn read(document: &Text, reading: &mut Reading<'_>) {
+    if may_hold_commands(document.as_str()) {
+        for root in rules::yaml::parse(document, Loader::Kubectl, reading) {
+            read_pods(&root, reading);
+        }
+    }
+}

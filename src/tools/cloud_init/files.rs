@@ -1,0 +1,35 @@
+//! Files that a cloud-config writes and that hold commands of their own.
+
+use crate::command::{Embedded, Reading};
+use crate::syntax::yaml::{Kind, Node};
+use crate::text::Text;
+
+/// Hands back each unit and crontab in a list of `path` and `content`. `content` gives a file's text.
+pub fn read_files(
+    files: &Node,
+    content: &mut dyn FnMut(&Node, &mut Reading<'_>) -> Option<Text>,
+    reading: &mut Reading<'_>,
+) {
+    for file in files.items() {
+        let is_plain =
+            file.get("encoding").is_none_or(|encoding| encoding.string() == "text/plain");
+        if let Some(path) = file.get("path").filter(|_| is_plain).map(|path| path.text().written())
+            && let Some(node) = file
+                .get("content")
+                .filter(|node| node.kind() == Kind::String && node.tag().is_none())
+            && let Some(text) = content(&node, reading)
+            && let Some(format) = format_of(&path)
+        {
+            let label = path.rsplit('/').next().unwrap_or_default().to_owned();
+            reading.embedded.push(Embedded { format, label, text });
+        }
+    }
+}
+
+fn format_of(path: &str) -> Option<&'static str> {
+    let is_unit = [".service", ".socket"].iter().any(|end| path.ends_with(end))
+        || path.contains(".service.d/");
+    let is_crontab = path == "/etc/crontab"
+        || ["/etc/cron.d/", "/var/spool/cron/"].iter().any(|folder| path.starts_with(folder));
+    is_unit.then_some("systemd").or(is_crontab.then_some("crontab"))
+}

@@ -1,0 +1,40 @@
+//! A job as an item of `runcmd`. A cloud-config has no variables, so holes become placeholders.
+
+use crate::command::{Body, Job, Shell};
+use crate::syntax::yaml::write;
+use crate::text::Text;
+
+type Drafts = Result<Vec<String>, String>;
+
+/// A string where it needs no quotes for the shell, since a list is clearer where it would.
+pub fn simplest(job: &Job) -> Drafts {
+    let inline = job.with_context_inline();
+    let is_bare = || !inline.script().1.as_str().contains(['\'', '"']);
+    match inline.body {
+        Body::Script(Shell::Sh, _) => string_item(job),
+        Body::Argv(_) if is_bare() => string_item(job),
+        _ => list_item(job),
+    }
+}
+
+pub fn string_item(job: &Job) -> Drafts {
+    let script = job.with_context_inline().sh_script().with_placeholders();
+    Ok(vec![file(job, &write::block_list(&[script], 2))])
+}
+
+pub fn list_item(job: &Job) -> Drafts {
+    let words: Vec<String> =
+        job.with_context_inline().argv().iter().map(Text::with_placeholders).collect();
+    let item = match words.iter().any(|word| word.contains('\n')) {
+        true => format!("  - {}", &write::block_list(&words, 4).trim_start()),
+        false => format!(
+            "  - [{}]\n",
+            words.iter().map(|word| write::flow_scalar(word)).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    Ok(vec![file(job, &item)])
+}
+
+fn file(job: &Job, item: &str) -> String {
+    format!("{}runcmd:\n{item}", if job.whole { "#cloud-config\n" } else { "" })
+}

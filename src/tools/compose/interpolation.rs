@@ -1,0 +1,150 @@
+//! The `$NAME` and `${NAME}` that Compose replaces in every string, from the host's environment.
+
+use crate::command::{Finding, Fix, Reading};
+use crate::rules::outer_layer_expands;
+use crate::text::{Hole, Stage, Text, limits};
+
+pub struct Interpolated {
+    pub text: Text,
+    /// Each variable that was read, other than inside a default.
+    pub references: Vec<Hole>,
+    pub error: Option<Finding>,
+}
+
+pub fn escape(text: &str) -> String {
+    text.replace('$', "$$")
+}
+
+/// `offer` puts the variables in the Values panel.
+pub fn interpolate(template: &Text, offer: bool, reading: &mut Reading<'_>) -> Interpolated {
+    let mut pass = Pass { reading, offer, references: Vec::new(), error: None };
+    let text = pass.expand(template, 0);
+    Interpolated { text, references: pass.references, error: pass.error }
+}
+
+struct Pass<'a, 'b> {
+    reading: &'a mut Reading<'b>,
+    offer: bool,
+    references: Vec<Hole>,
+    error: Option<Finding>,
+}
+
+impl Pass<'_, '_> {
+    fn expand(&mut self, template: &Text, depth: usize) -> Text {
+        let text = template.as_str();
+        let literal = template.clone().within(|edit| Some(escape(edit)));
+        let (mut output, mut done, mut at) = (Text::new(), 0, 0);
+        while let Some(found) = text[at..].find('$').filter(|_| self.error.is_none()) {
+            let start = at + found;
+            let rest = &text[start + 1..];
+            let length = match rest.as_bytes().first() {
+                Some(b'$') => 1,
+                Some(b'{') => braced_length(rest).unwrap_or_else(|| self.invalid(template, start)),
+                _ => name_length(rest),
+            };
+            at = start + 1 + length;
+            if length > 0 {
+                output.push_slice(&literal, done..start);
+                match rest.starts_with('$') {
+                    true => output.push_decoded("$", &literal, start..at),
+                    false => output.push(&self.reference(template.slice(start..at), depth)),
+                }
+                done = at;
+            }
+        }
+        output.push_slice(&literal, done..text.len());
+        output
+    }
+
+    fn reference(&mut self, written: Text, depth: usize) -> Text {
+        let start = if written.as_str().starts_with("${") { 2 } else { 1 };
+        let (name, rest) =
+            written.as_str()[start..].split_at(name_length(&written.as_str()[start..]));
+        let hole = Hole::new(Stage::Tool, name, written.clone());
+        let operator = rest
+            .trim_start_matches(':')
+            .chars()
+            .next()
+            .filter(|c| "-+?".contains(*c) && depth < limits::WRAPPER_DEPTH);
+        let assumption = match operator {
+            Some('-') => Some("taken as unset, so its default is used"),
+            Some('+') => Some("taken as unset, so it gives nothing"),
+            _ => None,
+        };
+        let given = match self.offer {
+            true => self.reading.ask(&hole, assumption),
+            false => self.reading.options.values.get(name).map(String::as_str),
+        };
+        self.references.extend((depth == 0).then(|| hole.clone()));
+        let colon = usize::from(rest.starts_with(':'));
+        let is_set = given.is_some_and(|value| colon == 0 || !value.is_empty());
+        let word = operator.map(|_| {
+            self.expand(
+                &written.slice(written.len() - rest.len() + colon + 1..written.len() - 1),
+                depth + 1,
+            )
+        });
+        match (operator, word, given) {
+            (Some('-'), Some(word), _) if !is_set => Text::filled(hole, &word),
+            (Some('+'), Some(word), _) => {
+                if is_set {
+                    Text::filled(hole, &word)
+                } else {
+                    Text::new()
+                }
+            }
+            (_, _, Some(value)) => Text::filled(hole, &value.into()),
+            _ => Text::hole(hole),
+        }
+    }
+
+    /// Reports the `${` at `start`, and gives 0 as its length.
+    fn invalid(&mut self, template: &Text, start: usize) -> usize {
+        let rest = &template.as_str()[start..];
+        let end = start
+            + rest.lines().next().and_then(|line| line.find('}')).map_or(2, |brace| brace + 1);
+        let message = format!(
+            "Compose reads `{}` itself, whatever quotes surround it, and rejects it.",
+            template.slice(start..end).written()
+        );
+        let finding = outer_layer_expands::RULE.error(template.span_of(start..end), message);
+        let fix = Fix::new("escape it as $${", [template.insert(start, "$")]);
+        self.error = Some(finding.printing("invalid interpolation format").proposing(fix));
+        0
+    }
+}
+
+fn name_length(text: &str) -> usize {
+    match text.starts_with(|c: char| c.is_ascii_digit()) {
+        true => 0,
+        false => {
+            text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
+        }
+    }
+}
+
+/// The length of `{NAME}` or `{NAME:-word}`, if that is what `text` starts with.
+fn braced_length(text: &str) -> Option<usize> {
+    let name = Some(name_length(&text[1..])).filter(|&length| length > 0)?;
+    let rest = &text[1 + name..];
+    if !rest.starts_with('}')
+        && !rest.strip_prefix(':').unwrap_or(rest).starts_with(['-', '+', '?'])
+    {
+        return None;
+    }
+    // Compose skips the character after each `{`, and falls back to the last `}` of the line.
+    let mut bytes = text.bytes().take_while(|&byte| byte != b'\n').enumerate();
+    let (mut depth, mut last) = (0_usize, None);
+    while let Some((at, byte)) = bytes.next() {
+        if byte == b'{' {
+            depth += 1;
+            last = bytes.next().filter(|&(_, next)| next == b'}').map(|(at, _)| at + 1).or(last);
+        } else if byte == b'}' {
+            (depth, last) = (depth - 1, Some(at + 1));
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    last
+}

@@ -1,0 +1,120 @@
+//! Finding the containers in a manifest, a custom resource, a chart's values or a fragment.
+
+use super::container::{self, PROBES, Trust};
+use super::inspect;
+use crate::command::{Embedded, Reading};
+use crate::rules::misspelled_key;
+use crate::syntax::yaml::{Kind, Node, Style, scan};
+
+const LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
+const WORKLOADS: &str =
+    "Pod PodTemplate Deployment ReplicaSet StatefulSet DaemonSet Job CronJob ReplicationController";
+
+/// A quick test, so that most documents of a large stream are never parsed.
+pub fn may_hold_commands(text: &str) -> bool {
+    const SIGNS: [&str; 8] =
+        ["ontainer", "mand", "args", "Args", "Prob", "exec", "\"Cmd\"", "#cloud-config"];
+    let is_schema = || scan::top_level(text, "kind").next() == Some("CustomResourceDefinition");
+    SIGNS.iter().any(|sign| text.contains(sign)) && !is_schema()
+}
+
+/// Reads every container under `root`.
+pub fn read_pods(root: &Node, reading: &mut Reading<'_>) {
+    walk(root, &Context { owner: "", depth: 0, in_manifest: false, in_workload: false }, reading);
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    /// The name of the nearest object, or in a values file of the nearest key.
+    owner: &'a str,
+    /// Mappings above this node.
+    depth: usize,
+    in_manifest: bool,
+    /// Its kind is built in, so its schema is known.
+    in_workload: bool,
+}
+
+fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
+    node.items().filter(|item| !item.is_scalar()).for_each(|item| walk(&item, outer, reading));
+    if !node.is_map() {
+        return;
+    }
+    let entries = node.entries();
+    let get =
+        |name: &str| entries.iter().find(|(key, _)| key.string() == name).map(|(_, value)| value);
+    let name =
+        get("metadata").and_then(|metadata| metadata.get("name")).map(|name| name.text().written());
+    let mut context = Context { owner: name.as_deref().unwrap_or(outer.owner), ..*outer };
+    if let Some(kind) =
+        get("kind").filter(|_| get("metadata").or(get("apiVersion")).or(get("spec")).is_some())
+    {
+        context.in_manifest = true;
+        context.in_workload = WORKLOADS.split(' ').any(|workload| workload == kind.string());
+    }
+    if get("Cmd").is_some() && get("Entrypoint").is_some() {
+        return inspect::read(node, reading);
+    }
+    if !context.in_workload
+        && let Some(trust) = container::recognise(&entries, context.depth == 0, context.in_manifest)
+    {
+        container::read(node, context.owner, trust, reading);
+    }
+    context.depth += 1;
+    let is_pod_spec = get("containers").is_some_and(Node::is_list);
+    for (key, value) in &entries {
+        visit(key, value, &context, is_pod_spec, reading);
+    }
+}
+
+fn visit(
+    key: &Node,
+    value: &Node,
+    context: &Context<'_>,
+    in_pod_spec: bool,
+    reading: &mut Reading<'_>,
+) {
+    let name = key.string();
+    let holds_containers = || value.items().any(|item| item.get("image").is_some());
+    if value.is_scalar() {
+        embedded_cloud_config(&name, value, reading);
+    } else if LISTS.contains(&&*name) && value.is_list() {
+        for item in value.items().filter(Node::is_map) {
+            container::read(&item, context.owner, Trust::Schema, reading);
+        }
+    } else if context.in_workload
+        && let Some(intended) =
+            misspelled_key::intended(&name, &LISTS).filter(|_| holds_containers())
+    {
+        reading.findings.push(misspelled_key::finding(&key.text(), intended, "A pod spec"));
+    } else if context.in_workload
+        && in_pod_spec
+        && (container::is_command_key(&name) || PROBES.contains(&&*name))
+    {
+        let message = format!(
+            "`{name}` is a container's key, and here it is the pod's, so it never runs. Indent it under a container."
+        );
+        reading.findings.push(misspelled_key::RULE.warning(key.span(), message));
+    } else if !container::is_command_key(&name)
+        && !PROBES.contains(&&*name)
+        && !matches!(&*name, "managedFields" | "ContainerConfig")
+    {
+        let is_structure = context.in_manifest || matches!(&*name, "spec" | "template");
+        walk(
+            value,
+            &Context { owner: if is_structure { context.owner } else { &name }, ..*context },
+            reading,
+        );
+    }
+}
+
+/// User data in a Secret, an annotation or a virtual machine.
+fn embedded_cloud_config(key: &str, value: &Node, reading: &mut Reading<'_>) {
+    let could_be = matches!(value.style(), Style::Literal | Style::Double)
+        && value.raw().contains("#cloud-config");
+    if could_be && value.kind() == Kind::String {
+        let text = value.text();
+        if text.as_str().starts_with("#cloud-config") || text.as_str().starts_with("## template:") {
+            reading.embedded.push(Embedded { format: "cloud-init", label: key.to_owned(), text });
+        }
+    }
+}
