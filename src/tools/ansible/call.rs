@@ -153,7 +153,9 @@ impl Call {
     }
 
     pub fn settings(&self) -> Vec<String> {
-        let guards = ["creates", "removes"].into_iter().filter(|name| self.get(name).is_some());
+        let guards = ["creates", "removes", "expand_argument_vars"]
+            .into_iter()
+            .filter(|name| self.get(name).is_some());
         let local = (self.key.string() == "local_action").then_some("local_action");
         guards.chain(local).map(str::to_owned).collect()
     }

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::call::{Argument, Call, Module};
 use super::module::Run;
+use super::splice::{self, range_of};
 use super::variables::Trust;
 use super::{shlex, write as task};
 use crate::command::{Change, Fix};
 use crate::syntax::jinja;
 use crate::syntax::yaml::{Node, Style, scan, write};
-use crate::text::{Edit, Hole, Span, Stage, Text, line_ranges};
+use crate::text::{Edit, Hole, Stage, Text, line_ranges};
 
 type Edits = Option<Vec<Edit>>;
 
@@ -121,12 +122,6 @@ pub fn nest_under(call: &Call, key: &str) -> Edits {
     Some(edits)
 }
 
-/// The part of `text` that came from `span` of the input.
-fn range_of(text: &Text, span: Span) -> Option<Range<usize>> {
-    let ranges = text.ranges_from(span);
-    Some(ranges.first()?.start..ranges.last()?.end)
-}
-
 /// `text` as the subject has to spell it, with each reference as it was written.
 fn template(subject: &Argument, text: &Text) -> String {
     let reference = |hole: &Hole| match hole.written.written() {
@@ -194,41 +189,9 @@ fn with_quote_filter(tag: &str) -> Option<String> {
     })
 }
 
-/// The filter supplies its own quotes, so the reference is taken out of any that surround it.
 fn protect(subject: &Argument, hole: &Hole) -> Edits {
     let text = subject.template();
     let range = range_of(&text, hole.written.span()?)?;
-    let (before, after) = (&text.as_str()[..range.start], &text.as_str()[range.end..]);
-    let quoted =
-        with_quote_filter(&text.as_str()[range.clone()]).filter(|_| !before.contains("<<"))?;
-    let Some(opened) = open_quote(before) else { return text.replace(range, &quoted) };
-    let quote = &before[opened..=opened];
-    if quote == "\"" && (before[opened..].contains("$(") || before[opened..].contains('`')) {
-        return None;
-    }
-    let (first, last) = (opened + 1 == range.start, after.starts_with(quote));
-    let new = [if first { "" } else { quote }, &quoted, if last { "" } else { quote }].concat();
-    text.replace(range.start - usize::from(first)..range.end + usize::from(last), &new)
-}
-
-/// Where the shell quote that is open at the end of a template began.
-fn open_quote(template: &str) -> Option<usize> {
-    let (mut quotes, mut opened, mut skip_to) = (scan::Quotes::default(), 0, 0);
-    for (at, c) in template.char_indices() {
-        let rest = &template[at..];
-        if at < skip_to {
-            continue;
-        } else if rest.starts_with("{{") {
-            skip_to = at + rest.find("}}").unwrap_or(rest.len());
-        } else if !quotes.is_open()
-            && c == '#'
-            && (at == 0 || template[..at].ends_with([' ', '\n']))
-        {
-            skip_to = at + rest.find('\n').unwrap_or(rest.len());
-        } else if !quotes.is_open() {
-            opened = at;
-        }
-        quotes.feed(c);
-    }
-    quotes.is_open().then_some(opened)
+    let quoted = with_quote_filter(&text.as_str()[range.clone()])?;
+    splice::replace_outside_quotes(&text, range, &quoted)
 }

@@ -10,6 +10,7 @@ mod free_form;
 mod mend;
 mod module;
 mod shlex;
+pub(super) mod splice;
 mod tasks;
 mod variables;
 mod write;

@@ -20,6 +20,8 @@ pub struct Run {
     pub words: Vec<Span>,
     /// The module replaced a `$NAME` or a `~`.
     pub expanded: bool,
+    /// The shell is the remote user's own, so `/bin/sh` is an assumption.
+    pub login_shell: bool,
 }
 
 pub fn run(call: &Call, env: Environment, variables: &mut Variables<'_, '_>) -> Run {
@@ -260,7 +262,7 @@ impl<'a> Runner<'a, '_, '_> {
         let inventory = || self.variables.variable("ansible_shell_executable").to_text();
         let shell =
             if self.call.module == Module::Raw { chosen } else { chosen.or_else(inventory) };
-        self.run.invocation.typed = shell.is_none() && self.call.module == Module::Raw;
+        self.run.login_shell = shell.is_none() && self.call.module == Module::Raw;
         Invocation::through(shell.unwrap_or("/bin/sh".into()), script).argv
     }
 }
@@ -309,7 +311,7 @@ pub fn explain(call: &Call, run: &Run, command: &mut Command) {
             "Python's `shlex` splits the text into words and takes off their quotes. No shell starts."
         }
         Module::Command => "Each item is one argument. No shell starts.",
-        _ if run.invocation.typed => {
+        _ if run.login_shell => {
             "The text goes to the remote user's login shell, which is taken to be `/bin/sh`. `environment` does not apply."
         }
         _ if run.line.is_none() => {

@@ -161,6 +161,8 @@ impl Walker<'_, '_> {
                 limit::exceeded(call.key.span(), limits::EXPANSION_STEPS, "steps of expansion");
             self.variables.reading.findings.push(finding);
         }
+        let login_shell = first.as_ref().is_some_and(|run| run.login_shell);
+        command.settings.extend(login_shell.then(|| "login shell".to_owned()));
         command.settings.sort();
         command.settings.dedup();
         if let Some(run) = first {

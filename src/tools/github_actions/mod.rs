@@ -1,15 +1,84 @@
-//! Not written yet: this entry detects and reads nothing.
+//! The `run` steps of GitHub Actions workflows and composite actions.
 
-use super::{Likeness, Tool};
+mod expression;
+mod mend;
+mod shell;
+mod steps;
+
+use super::{Likeness, Target, Tool};
+use crate::command::{Job, Place, Shell};
 use crate::syntax::Language;
+use crate::syntax::yaml::{scan, write};
+use crate::text::Text;
 
 pub static TOOL: Tool = Tool {
     id: "github-actions",
     name: "GitHub Actions",
     language: Language::Yaml,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
+    evidence: "from the runner's source",
+    detect,
+    read: steps::read,
+    targets: &[Target {
+        format: "github-actions",
+        variant: "run",
+        title: "GitHub Actions",
+        card: "GitHub Actions",
+        place: Place::Runner,
+        write: write_step,
+    }],
     rules: &[],
 };
+
+const WORKFLOW: &str =
+    "on: workflow_dispatch\njobs:\n  run:\n    runs-on: ubuntu-latest\n    steps:\n";
+
+fn detect(text: &str) -> Likeness {
+    let has = |key| scan::has_key(text, key);
+    let at_top = |key| scan::top_level(text, key).next().is_some();
+    let uses = || scan::after_key(text, "uses").next().is_some() && has("steps");
+    if !scan::starts_as_yaml(text) || !(has("run") || uses()) {
+        Likeness::No
+    } else if at_top("jobs") && has("runs-on") || at_top("runs") && has("using") {
+        Likeness::Certain
+    } else if at_top("version") {
+        // CircleCI also has steps that `run`.
+        Likeness::No
+    } else if has("steps") || scan::top_level(text, "run").any(|value| !value.is_empty()) {
+        Likeness::Likely
+    } else {
+        Likeness::No
+    }
+}
+
+/// The runner's own shell first, then the job's, then one without the runner's options.
+fn write_step(job: &Job) -> Result<Vec<String>, String> {
+    let (shell, script) = job.script();
+    let value = |text: &Text, column| write::value(&expression::write(text), column);
+    let mut step = format!("run: {}\n", value(&script, 0));
+    step.extend(job.cwd.iter().map(|cwd| format!("working-directory: {}\n", value(cwd, 0))));
+    step += if job.env.is_empty() { "" } else { "env:\n" };
+    for (name, text) in &job.env {
+        step += &format!("  {}: {}\n", write::scalar(name), value(text, 2));
+    }
+    let shells: &[&str] = match shell {
+        Shell::Sh => &["", "shell: sh\n", "shell: sh {0}\n"],
+        Shell::Bash => &["", "shell: bash {0}\n"],
+    };
+    let draft = |shell: &&str| {
+        let notice = if shell.contains("{0}") { "" } else { errexit_notice(job) };
+        let step = [&step, *shell].concat();
+        match job.whole {
+            true => format!("{notice}{WORKFLOW}      - {}", &write::indent(&step, 8)[8..]),
+            false => format!("{notice}{step}"),
+        }
+    };
+    Ok(shells.iter().map(draft).collect())
+}
+
+/// A comment for a script of several statements, which a CI runner stops at the first failure.
+pub(super) fn errexit_notice(job: &Job) -> &'static str {
+    let crate::command::Body::Script(_, script) = &job.body else { return "" };
+    let script = script.as_str().trim_end();
+    let differs = script.contains(['\n', ';']) && !script.contains("set -e");
+    if differs { "# The runner stops at the first command that fails.\n" } else { "" }
+}

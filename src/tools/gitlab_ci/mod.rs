@@ -1,15 +1,109 @@
-//! Not written yet: this entry detects and reads nothing.
+//! The scripts of GitLab CI jobs.
 
-use super::{Likeness, Tool};
-use crate::syntax::Language;
+mod entries;
+mod jobs;
+mod pipeline;
+mod variables;
+
+use super::github_actions::errexit_notice;
+use super::{Likeness, Target, Tool};
+use crate::command::{Job, Place};
+use crate::syntax::yaml::{scan, write};
+use crate::syntax::{Language, shell};
+use crate::text::{Hole, Text};
 
 pub static TOOL: Tool = Tool {
     id: "gitlab-ci",
     name: "GitLab CI",
     language: Language::Yaml,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
-    rules: &[],
+    evidence: "from the runner's source",
+    detect,
+    read: jobs::read,
+    targets: &[Target {
+        format: "gitlab-ci",
+        variant: "script",
+        title: "GitLab CI",
+        card: "GitLab CI",
+        place: Place::Runner,
+        write: write_job,
+    }],
+    rules: &[&entries::BOUNDARY],
 };
+
+const SCRIPT_KEYS: [&str; 3] = ["before_script", "script", "after_script"];
+
+fn detect(text: &str) -> Likeness {
+    let has = |keys: &str| keys.split(' ').any(|key| scan::has_key(text, key));
+    let at_top = |key| scan::top_level(text, key).next().is_some();
+    // Travis CI has the same keys.
+    if !has("script before_script after_script stages")
+        || !scan::starts_as_yaml(text)
+        || at_top("language")
+    {
+        return Likeness::No;
+    }
+    let mut lines = scan::lines(text).peekable();
+    let Some(top) = lines.peek().filter(|line| !line.is_item).map(|line| line.indent) else {
+        return Likeness::No;
+    };
+    // A script belongs to a job, which is at the top level.
+    let (mut child, mut likeness) = (None, Likeness::No);
+    while let Some(line) = lines.next() {
+        child = if line.indent <= top { None } else { child.or(Some((line.indent, line.is_item))) };
+        let in_job = !line.is_item && child.is_none_or(|child| child == (line.indent, false));
+        let Some(key) = line.key.filter(|_| in_job) else { continue };
+        if SCRIPT_KEYS.contains(&key) {
+            let is_list = line.value.starts_with(['[', '!', '*'])
+                || line.value.is_empty() && lines.peek().is_some_and(|next| next.is_item);
+            let alone = child.is_none() || text.len() < 256;
+            likeness =
+                likeness.max(if is_list || alone { Likeness::Likely } else { Likeness::Possible });
+        } else if key == "stage" && child.is_some() {
+            likeness = likeness.max(Likeness::Possible);
+        }
+    }
+    match likeness {
+        Likeness::No => Likeness::No,
+        _ if at_top("stages") => Likeness::Certain,
+        _ if has("stage extends before_script artifacts") => Likeness::Likely,
+        Likeness::Possible if !has("image") => Likeness::No,
+        other => other,
+    }
+}
+
+/// One entry, in the runner's shell or else in the job's own.
+fn write_job(job: &Job) -> Result<Vec<String>, String> {
+    let is_plain = |(name, value): &(String, Text)| shell::is_name(name) && value.known().is_some();
+    let in_variables = job.env.iter().all(is_plain);
+    let mut variables = String::new();
+    for (name, value) in job.env.iter().filter(|_| in_variables) {
+        variables += if variables.is_empty() { "variables:\n" } else { "" };
+        variables += &format!(
+            "  {}: {}\n",
+            write::scalar(name),
+            write::value(&value.as_str().replace('$', "$$"), 2)
+        );
+    }
+    let rest = Job { env: if in_variables { Vec::new() } else { job.env.clone() }, ..job.clone() }
+        .with_context_inline();
+    let variable = |hole: &Hole| match hole.shell_quoted {
+        true => format!("\"${{{}}}\"", hole.name),
+        false => format!("${{{}}}", hole.name),
+    };
+    let mut drafts = Vec::new();
+    for (script, notice) in
+        [(rest.script().1, errexit_notice(job)), (shell::join(&rest.argv()), "")]
+    {
+        for entry in [script.render(&str::to_owned, &variable), script.with_placeholders()] {
+            let entry =
+                if entry.trim_end().contains('\n') { &entry } else { entry.trim_end_matches('\n') };
+            let field = format!("{variables}script:\n  - {}\n", write::value(entry, 2));
+            drafts.push(match job.whole {
+                true => format!("{notice}run-{}:\n{}", job.slug("-"), write::indent(&field, 2)),
+                false => format!("{notice}{field}"),
+            });
+        }
+    }
+    drafts.dedup();
+    Ok(drafts)
+}

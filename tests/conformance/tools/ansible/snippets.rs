@@ -11,7 +11,7 @@ const LINE: &[&str] = &[
     " ", " ", " ", "  ", "'a b'", "\"a b\"", "''", "'", "\"", "\\", "\\ ", " \\\n", " \\ ", "\n", "\n ",
     "\t", "\r\n", "\\\"", "\\'", "\\\\", "\"\\$\\\\\\\"\"", "\\n", "\\x41", "\\=", " = ", " =\\t", "==", "#", " # ", "|",
     ">", "*", "$X_A", "${X_A}", "'$X_A'", "$X_AB", "$nope", "${X_A:-d}", "$$", "${", "a~", " chdir=/srv/plain ",
-    " creates=/none ", " stdin='a b' ", " mode=x ", "{", "}", "}}", "%}", "é", "\u{a0}",
+    " creates=/none ", " removes='/srv/two words' ", " mode=x ", "{", "}", "}}", "%}", "é", "\u{a0}",
 ];
 
 /// Tags over what [`variables`] sets.
@@ -111,7 +111,7 @@ fn task(dice: &mut Dice) -> String {
             "command" => dice.pick(&[
                 "chdir: /srv/plain",
                 "expand_argument_vars: no",
-                "stdin: a",
+                "removes: /tmp",
                 "warn: no",
             ]),
             _ => dice.pick(&["executable: /bin/sh", "executable: /bin/bash"]),

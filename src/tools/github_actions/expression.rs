@@ -1,0 +1,121 @@
+//! `${{ }}`, which the runner pastes into text before anything else reads it.
+
+use crate::command::{Environment, Finding, Fix, Reading};
+use crate::rules::{syntax_error, template_delimiter_clash};
+use crate::text::{Hole, Stage, Text};
+
+const OPENER: &str = "${{";
+const LITERAL_OPENER: &str = "${{ '${{' }}";
+/// Gitea and Forgejo read the same files, and add a context each.
+const NAMES: &str = "github env vars job jobs steps runner secrets strategy matrix needs inputs \
+    true false null NaN Infinity gitea forge forgejo";
+
+fn escape(text: &str) -> String {
+    text.replace(OPENER, LITERAL_OPENER)
+}
+
+/// Text that the runner turns into `text`. A hole becomes a configuration variable.
+pub fn write(text: &Text) -> String {
+    let variable = |hole: &Hole| {
+        let quote = if hole.shell_quoted { "'" } else { "" };
+        format!("{quote}${{{{ vars.{} }}}}{quote}", hole.name)
+    };
+    text.render(&escape, &variable)
+}
+
+/// The expression of a hole that is written `${{ }}`.
+pub fn inside(hole: &Hole) -> Option<&str> {
+    Some(hole.written.as_str().strip_prefix(OPENER)?.strip_suffix("}}")?.trim())
+}
+
+/// The text with each expression's value, or the error that makes the workflow invalid.
+pub fn substitute(
+    template: &Text,
+    env: &Environment,
+    reading: &mut Reading<'_>,
+) -> Result<Text, Finding> {
+    let (source, data) = (template.as_str(), template.clone().within(|text| Some(escape(text))));
+    let (mut text, mut done) = (Text::new(), 0);
+    while let Some(start) = source[done..].find(OPENER).map(|at| done + at) {
+        text.push_slice(&data, done..start);
+        let Some(length) = closer(&source[start..]) else { return Err(unclosed(template, start)) };
+        done = start + length;
+        let (written, expression) =
+            (template.slice(start..done), source[start + 3..done - 2].trim());
+        if let Some(error) = invalid(expression) {
+            let message =
+                format!("This is no valid expression, so the workflow does not start. {error}.");
+            return Err(syntax_error::RULE
+                .error(template.span_of(start..done), message)
+                .printing(error));
+        }
+        text.push(&value(expression, written, env, reading));
+    }
+    text.push_slice(&data, done..source.len());
+    Ok(text)
+}
+
+/// Where the first `}}` outside single quotes ends.
+fn closer(text: &str) -> Option<usize> {
+    let mut quoted = false;
+    let closes = |pair: &[u8]| {
+        quoted ^= pair[0] == b'\'';
+        !quoted && pair == b"}}"
+    };
+    text.as_bytes().windows(2).position(closes).map(|at| at + 2)
+}
+
+fn unclosed(template: &Text, start: usize) -> Finding {
+    let opener = start..start + OPENER.len();
+    let message = "The runner takes `${{` for the start of an expression, whatever shell quotes \
+        surround it, and finds no `}}`. The workflow does not start.";
+    let error = "The expression is not closed. An unescaped ${{ sequence was found, but the closing }} \
+        sequence was not found.";
+    // Before a context's name it is an expression with a slip, not text to be kept.
+    let meant = invalid(
+        template.as_str()[opener.end..]
+            .trim_start()
+            .split([' ', '\n', '"'])
+            .next()
+            .unwrap_or_default(),
+    )
+    .is_none();
+    let fix = Fix::new("write it as a string", [template.replace(opener.clone(), LITERAL_OPENER)]);
+    let rule = if meant { &syntax_error::RULE } else { &template_delimiter_clash::RULE };
+    rule.error(template.span_of(opener), message).printing(error).proposing(fix.filter(|_| !meant))
+}
+
+/// The commonest of the runner's errors. Any other slip in an expression goes unnoticed.
+fn invalid(expression: &str) -> Option<String> {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let (name, rest) =
+        expression.split_at(expression.find(|c| !in_name(c)).unwrap_or(expression.len()));
+    let is_named_value =
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && !rest.trim_start().starts_with('(');
+    if expression.is_empty() {
+        Some("An expression was expected".to_owned())
+    } else if is_named_value && !NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(name)) {
+        Some(format!("Unrecognized named-value: '{name}'"))
+    } else {
+        let symbol = expression
+            .split('\'')
+            .step_by(2)
+            .find_map(|code| code.chars().find(|c| "\"$".contains(*c)));
+        symbol.map(|symbol| format!("Unexpected symbol: '{symbol}'"))
+    }
+}
+
+fn value(expression: &str, written: Text, env: &Environment, reading: &mut Reading<'_>) -> Text {
+    let string = expression.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    if let Some(string) = string.filter(|string| !string.replace("''", "").contains('\'')) {
+        return Text::decoded(&string.replace("''", "'"), &written);
+    }
+    let bare =
+        ["vars.", "inputs.", "env."].iter().find_map(|context| expression.strip_prefix(context));
+    let hole = Hole::new(Stage::Tool, bare.unwrap_or(expression), written);
+    let name = expression.strip_prefix("env.").unwrap_or_default();
+    match env.iter().find(|(set, value)| set == name && value.known().is_some()) {
+        Some((_, value)) => Text::filled(hole, value),
+        None => reading.resolve(hole),
+    }
+}

@@ -1,0 +1,74 @@
+//! Edits to a step.
+
+use super::expression;
+use crate::command::{Change, Environment, Fix};
+use crate::syntax::yaml::{Node, Style, write};
+use crate::text::{Edit, Hole};
+use crate::tools::ansible::splice;
+
+/// Names that the shell or the runner has its own use for.
+const TAKEN: &str = "PATH HOME USER SHELL PWD IFS ENV CI LANG TERM UID";
+
+pub fn mender(
+    step: &Node,
+    run: &Node,
+    env: &Environment,
+) -> impl Fn(&Change<'_>) -> Option<Fix> + use<> {
+    let (step, run) = (step.clone(), run.clone());
+    let names: Vec<String> = env.iter().map(|(name, _)| name.clone()).collect();
+    move |change| match change {
+        Change::Bash => {
+            let edits = step
+                .get("shell")
+                .map_or_else(|| step.add_entry("shell", "bash"), |shell| shell.rewrite("bash"));
+            Fix::new("run it with bash", [edits])
+        }
+        Change::Protect(hole) => protect(&step, &run, hole, &names),
+        _ => None,
+    }
+}
+
+/// Passes the value through the environment, which no shell parses.
+fn protect(step: &Node, run: &Node, hole: &Hole, in_use: &[String]) -> Option<Fix> {
+    let (script, expression) = (run.text(), expression::inside(hole)?);
+    let range = splice::range_of(&script, hole.written.span()?)?;
+    let written = hole.written.written();
+    let own = step.get("env").map(|env| env.entries()).unwrap_or_default();
+    let existing = own
+        .iter()
+        .find(|(_, value)| value.string() == written)
+        .map(|(name, _)| name.string().into_owned());
+    let is_free = |name: &String| {
+        !in_use.contains(name)
+            && !script.as_str().contains(name)
+            && !TAKEN.split(' ').any(|taken| taken == name)
+    };
+    let name_of =
+        |words: &str| Hole::new(hole.stage, words, Default::default()).name.to_ascii_uppercase();
+    let short = name_of(expression.rsplit('.').next()?);
+    let is_own = expression.strip_prefix("env.") == Some(&short);
+    let name = match &existing {
+        _ if is_own => short,
+        Some(name) => name.clone(),
+        None => [short.clone(), format!("{short}_VALUE"), format!("THE_{}", name_of(expression))]
+            .into_iter()
+            .find(is_free)?,
+    };
+    let glued = script.as_str()[range.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    let variable = if glued { format!("${{{name}}}") } else { format!("${name}") };
+    let reference = match splice::open_quote(&script.as_str()[..range.start])? {
+        Some(at) if script.as_str()[at..].starts_with('"') => script.replace(range, &variable),
+        _ => splice::replace_outside_quotes(&script, range, &format!("\"{variable}\"")),
+    };
+    let definition =
+        if is_own || existing.is_some() { Some(Vec::new()) } else { define(step, &name, &written) };
+    Fix::new("pass it through the environment", [reference, definition])
+}
+
+fn define(step: &Node, name: &str, value: &str) -> Option<Vec<Edit>> {
+    match step.get("env") {
+        Some(env) if env.style() == Style::Flow => env.add_entry(name, &write::flow_scalar(value)),
+        Some(env) => env.add_entry(name, &write::scalar(value)),
+        None => step.add_entry("env", &format!("\n  {name}: {}", write::scalar(value))),
+    }
+}

@@ -1,0 +1,265 @@
+//! Walks a workflow down to its steps.
+
+use std::rc::Rc;
+
+use super::{expression, mend, shell};
+use crate::command::{Command, Environment, Finding, Fix, Invocation, Place, Reading, Script};
+use crate::rules::yaml::{Use, check, colon, not_a_string, parse};
+use crate::rules::{limit, misspelled_key, not_modelled, syntax_error};
+use crate::syntax::yaml::{Kind, Loader, Node};
+use crate::text::{Hole, Stage, Text, limits};
+
+/// What a workflow and a job hand down to a step.
+#[derive(Clone, Default)]
+struct Context {
+    env: Environment,
+    shell: Option<Node>,
+    directory: Option<Node>,
+    runner: Runner,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Runner {
+    #[default]
+    Unix,
+    Container,
+    Windows,
+    /// A composite action, which has no default shell.
+    Action,
+}
+
+pub fn read(document: &Text, reading: &mut Reading<'_>) {
+    for root in parse(document, Loader::Compose, reading) {
+        Walker { reading, steps: limits::EXPANSION_STEPS }.visit(&root, &mut Context::default());
+    }
+}
+
+struct Walker<'a, 'b> {
+    reading: &'a mut Reading<'b>,
+    /// What is left for handing variables down.
+    steps: usize,
+}
+
+impl Walker<'_, '_> {
+    /// Any level will do, as a fragment may start at any.
+    fn visit(&mut self, node: &Node, outer: &mut Context) {
+        node.items().for_each(|item| self.visit(&item, outer));
+        let holds_steps = |node: &Node| node.get("steps").is_some();
+        let is_job = |node: &Node| holds_steps(node) || node.get("runs-on").is_some();
+        if let Some(run) = node.get("run").filter(|run| !is_job(run)) {
+            return self.step(node, &run, outer);
+        }
+        let parts = node.entries().into_iter().filter(|(key, value)| {
+            matches!(&*key.string(), "jobs" | "steps") || holds_steps(value)
+        });
+        let parts: Vec<Node> = parts.map(|(_, value)| value).collect();
+        if parts.is_empty() {
+            return self.check_spelling(node);
+        }
+        let mut context = self.enter(node, outer, &mut None);
+        parts.iter().for_each(|part| self.visit(part, &mut context));
+    }
+
+    fn check_spelling(&mut self, step: &Node) {
+        for (key, _) in step.own_entries().filter(|_| step.is_item() && step.get("uses").is_none())
+        {
+            let intended = misspelled_key::intended(&key.string(), &["run"]);
+            let finding = intended.map(|run| misspelled_key::finding(&key.text(), run, "A step"));
+            self.reading.findings.extend(finding);
+        }
+    }
+
+    /// The context inside a workflow, a job or a step.
+    fn enter(&mut self, node: &Node, outer: &Context, refusal: &mut Option<String>) -> Context {
+        let cost = outer.env.iter().map(|(_, value)| 1 + value.len() / 64).sum::<usize>() / 4;
+        if cost >= self.steps && self.steps > 0 {
+            self.reading.findings.push(limit::exceeded(
+                node.span(),
+                limits::EXPANSION_STEPS,
+                "steps of expansion",
+            ));
+        }
+        self.steps = self.steps.saturating_sub(cost);
+        let defaults = node.at(&["defaults", "run"]);
+        let setting = |key| node.get(key).or_else(|| defaults.as_ref()?.get(key));
+        let mut context = Context {
+            env: if self.steps > 0 { outer.env.clone() } else { Environment::new() },
+            shell: setting("shell").or(outer.shell.clone()),
+            directory: setting("working-directory").or(outer.directory.clone()),
+            runner: runner(node).unwrap_or(outer.runner),
+        };
+        let inherited = context.env.len();
+        for (name, value) in node.get("env").map(|env| env.entries()).unwrap_or_default() {
+            let (name, value) =
+                (name.string().into_owned(), self.value(&value, &outer.env, refusal));
+            match context.env[..inherited].iter_mut().find(|(set, _)| *set == name) {
+                Some((_, old)) => *old = value,
+                None => context.env.push((name, value)),
+            }
+        }
+        context
+    }
+
+    fn refuse(&mut self, finding: Finding, refusal: &mut Option<String>) {
+        *refusal = refusal.take().or(finding.tool_error.clone());
+        self.reading.findings.push(finding);
+    }
+
+    fn value(&mut self, node: &Node, env: &Environment, refusal: &mut Option<String>) -> Text {
+        let is_canonical = |text: &str| {
+            text.len() < 16 && text.parse::<i64>().is_ok_and(|number| number.to_string() == text)
+        };
+        match node.kind() {
+            Kind::Null => Text::new(),
+            Kind::Bool => Text::decoded(&node.string().to_ascii_lowercase(), &node.text()),
+            // The runner prints a number afresh: `3.10` is 3.1.
+            Kind::Number if !is_canonical(&node.string()) => number(node),
+            _ => {
+                expression::substitute(&node.text(), env, self.reading).unwrap_or_else(|finding| {
+                    self.refuse(finding, refusal);
+                    node.unknown()
+                })
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Node, run: &Node, outer: &mut Context) {
+        let label = step.get("name").map(|name| name.text().written()).unwrap_or_default();
+        let mut command = Command::new(label, step.span(), Place::Runner);
+        let mut refusal = step.refusal();
+        let context = self.enter(step, outer, &mut refusal);
+        if !run.is_scalar() {
+            let finding = colon::as_mapping(run)
+                .unwrap_or_else(|| not_a_string(run, "`run` has to be one string"));
+            let error = if run.is_list() {
+                "A sequence was not expected"
+            } else {
+                "A mapping was not expected"
+            };
+            self.refuse(finding.printing(error), &mut refusal);
+        }
+        let script = if run.is_scalar() {
+            self.value(run, &context.env, &mut refusal)
+        } else {
+            run.unknown()
+        };
+        let (argv, account) = self.argv(step, &context, &mut refusal);
+        let is_shell = argv
+            .first()
+            .is_some_and(|program| program.as_str().ends_with("sh") && program.as_str() != "pwsh");
+        check(run, if is_shell { Use::Script } else { Use::Word }, self.reading);
+        forget_exported(&script, &mut outer.env);
+        command.add_layer("YAML", run.account());
+        if run.raw().contains("${{") {
+            command.add_layer("Expressions", "Each `${{ }}` is pasted into the script before the shell reads it, even between quotes or in a comment.");
+        }
+        command.add_layer("Runner", account);
+        let cwd =
+            context.directory.as_ref().map(|node| self.value(node, &context.env, &mut refusal));
+        let settings = ["if", "continue-on-error", "timeout-minutes"].into_iter();
+        command.settings =
+            settings.filter(|key| step.get(key).is_some()).map(str::to_owned).collect();
+        command.mender = Some(Rc::new(mend::mender(step, run, &context.env)));
+        command.refusal = refusal;
+        let script = Some(Script::whole(script));
+        command.invocations.push(Invocation {
+            script,
+            env: context.env,
+            cwd,
+            ..Invocation::new(argv)
+        });
+        self.reading.commands.push(command);
+    }
+
+    fn argv(
+        &mut self,
+        step: &Node,
+        context: &Context,
+        refusal: &mut Option<String>,
+    ) -> (Vec<Text>, &'static str) {
+        let (shell, account) = match (&context.shell, context.runner) {
+            (Some(shell), _) => (
+                self.value(shell, &context.env, refusal),
+                "The script is written to a file, whose path takes its place in the `shell` setting's arguments.",
+            ),
+            (None, Runner::Container) => (
+                "sh -e {0}".into(),
+                "The script is written to a file. In a container job the default is `sh -e`, not bash.",
+            ),
+            (None, Runner::Windows) => (
+                "pwsh".into(),
+                "The script is written to a file. On Windows the default is PowerShell.",
+            ),
+            (None, _) => (
+                "bash -e {0}".into(),
+                "The script is written to a file. With no `shell` it runs under `bash -e`, without pipefail.",
+            ),
+        };
+        let span = context.shell.as_ref().unwrap_or(step).span();
+        if context.shell.is_none() && context.runner == Runner::Action {
+            let key = step.entry("run").map_or(span, |(key, _)| key.span());
+            let finding = syntax_error::RULE
+                .error(key, "A step of a composite action has to name its shell.");
+            let fix = Fix::new("add shell: bash", [step.add_entry("shell", "bash")]);
+            self.refuse(
+                finding.printing("Required property is missing: shell").proposing(fix),
+                refusal,
+            );
+        }
+        let argv = shell::argv(&shell).unwrap_or_else(|| {
+            let message = "The runner needs `{0}` in this shell's arguments, to know where the script's path goes.";
+            let error = "Invalid shell option. Shell must be a valid built-in (bash, sh, cmd, powershell, pwsh) or a format string containing '{0}'";
+            let fix = context.shell.as_ref().and_then(|node| Fix::new("add {0}", [node.rewrite(&format!("{} {{0}}", node.string()))]));
+            self.refuse(syntax_error::RULE.error(span, message).printing(error).proposing(fix), refusal);
+            vec![shell.clone()]
+        });
+        if argv[0].known().is_none() || matches!(argv[0].as_str(), "pwsh" | "powershell" | "cmd") {
+            let message =
+                format!("`{}` is not modelled, so its script is not followed.", argv[0].written());
+            self.reading.findings.push(not_modelled::RULE.note(span, message));
+        }
+        (argv, account)
+    }
+}
+
+fn runner(node: &Node) -> Option<Runner> {
+    if node.get("using").is_some() {
+        Some(Runner::Action)
+    } else if node.get("container").is_some_and(|container| !container.is_null()) {
+        Some(Runner::Container)
+    } else {
+        let labels = node.get("runs-on")?.raw().to_ascii_lowercase();
+        let matrix = node.get("strategy").filter(|_| labels.contains("matrix."));
+        let labels = matrix.map_or(labels, |matrix| matrix.raw().to_ascii_lowercase());
+        let unix = ["ubuntu", "linux", "macos"].iter().any(|label| labels.contains(label));
+        (labels.contains("windows") && !unix).then_some(Runner::Windows)
+    }
+}
+
+/// A decimal fraction without its last zeros. Any other odd spelling is not known.
+fn number(node: &Node) -> Text {
+    let written = node.string();
+    let is_digits = |part: &str| {
+        !part.is_empty() && part.len() < 8 && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    match written.split_once('.') {
+        Some((whole, part)) if is_digits(whole) && is_digits(part) && !whole.starts_with('0') => {
+            Text::decoded(written.trim_end_matches('0').trim_end_matches('.'), &node.text())
+        }
+        _ => node.unknown(),
+    }
+}
+
+/// A step that writes to `$GITHUB_ENV` may change a variable for the steps after it.
+fn forget_exported(script: &Text, env: &mut Environment) {
+    if !script.as_str().contains("GITHUB_ENV") {
+        return;
+    }
+    for (name, value) in env.iter_mut().take(limits::LOOP_TURNS) {
+        if ["=", "<<"].iter().any(|sign| script.as_str().contains(&[name.as_str(), sign].concat()))
+        {
+            *value =
+                Text::hole(Hole::new(Stage::Environment, name, format!("${name}").as_str().into()));
+        }
+    }
+}

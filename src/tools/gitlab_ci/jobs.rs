@@ -1,0 +1,149 @@
+//! Makes a command of each shell that a job starts.
+
+use std::collections::BTreeSet;
+
+use super::entries::{Entries, Gathered};
+use super::pipeline::{Lineage, Pipeline, is_job_name};
+use super::{SCRIPT_KEYS, variables};
+use crate::command::{Command, Invocation, Place, Reading, Script};
+use crate::rules::yaml::parse;
+use crate::rules::{limit, misspelled_key, not_modelled};
+use crate::syntax::yaml::{Loader, Node};
+use crate::text::{Span, Text, limits};
+
+const DELIVERY: &str = "The script arrives on standard input, and turns on errexit and pipefail. \
+    A project's or a pipeline's variables would override those in the file.";
+
+pub fn read(document: &Text, reading: &mut Reading<'_>) {
+    for root in parse(document, Loader::LibYaml, reading) {
+        let first = reading.commands.len();
+        let entries = root.entries();
+        let is_job = |(key, value): &&(Node, Node)| value.is_map() && is_job_name(&key.string());
+        let inside_job = root.get("script").is_some_and(|script| !script.is_map());
+        let pipeline = Pipeline::new(if inside_job { &[] } else { &entries });
+        let mut reader = Reader {
+            pipeline: &pipeline,
+            reading,
+            seen: BTreeSet::new(),
+            steps: limits::EXPANSION_STEPS,
+        };
+        let jobs = entries.iter().filter(is_job).filter(|_| !inside_job);
+        let (templates, jobs): (Vec<_>, Vec<_>) =
+            jobs.partition(|(key, _)| key.string().starts_with('.'));
+        // A template or a default is shown by itself only if no job shows it.
+        for (key, job) in jobs.into_iter().chain(templates) {
+            reader.job(&key.string(), key.span().cover(job.span()), job);
+        }
+        if let Some(default) = pipeline.top("default") {
+            reader.job("default", default.span(), &default);
+        }
+        reader.job("", root.span(), &root);
+        if reader.steps == 0 {
+            reading.findings.push(limit::exceeded(
+                root.span(),
+                limits::EXPANSION_STEPS,
+                "steps of expansion",
+            ));
+        }
+        reading.commands[first..].sort_by_key(|command| command.span.start);
+    }
+}
+
+struct Reader<'a, 'b> {
+    pipeline: &'a Pipeline,
+    reading: &'a mut Reading<'b>,
+    seen: BTreeSet<Span>,
+    steps: usize,
+}
+
+impl Reader<'_, '_> {
+    fn job(&mut self, name: &str, span: Span, node: &Node) {
+        let job = self.pipeline.lineage(node);
+        let is_run = is_job_name(name) && !name.starts_with('.') && !name.is_empty();
+        self.check_spelling(node);
+        if is_run
+            && job.get("script").is_none()
+            && job.missing.is_none()
+            && !SCRIPT_KEYS.iter().any(|key| node.get(key).is_some())
+        {
+            return;
+        }
+        if let Some(missing) = &job.missing {
+            let message =
+                "This template is not in the text, so its scripts and variables are not followed.";
+            self.reading.findings.push(not_modelled::RULE.note(missing.span(), message));
+        }
+        let [before, script, after] = SCRIPT_KEYS.map(|key| self.pipeline.setting(&job, key));
+        let after_span = node.get("after_script").map_or(span, |own| own.span());
+        let main = self.shell(&job, &[before, script], Command::new(name, span, Place::Runner));
+        let label = format!("{name} after_script");
+        let after =
+            self.shell(&job, &[after], Command::new(label.trim(), after_span, Place::Runner));
+        let shown = [main, after].into_iter().flatten().filter(|(_, is_new)| is_run || *is_new);
+        self.reading.commands.extend(shown.map(|(command, _)| command));
+    }
+
+    fn check_spelling(&mut self, job: &Node) {
+        for (key, _) in job.own_entries().filter(|(_, value)| !value.is_map()) {
+            let name = key.string();
+            let intended =
+                misspelled_key::intended(&name, &SCRIPT_KEYS).filter(|_| !name.starts_with('.'));
+            self.reading.findings.extend(
+                intended.map(|intended| misspelled_key::finding(&key.text(), intended, "GitLab")),
+            );
+        }
+    }
+
+    /// The command that runs `sections` in one shell, and whether any entry of it is new.
+    fn shell(
+        &mut self,
+        job: &Lineage,
+        sections: &[Option<Node>],
+        mut command: Command,
+    ) -> Option<(Command, bool)> {
+        let mut gathered = Gathered::default();
+        let mut entries = Entries {
+            pipeline: self.pipeline,
+            reading: self.reading,
+            seen: &mut self.seen,
+            steps: &mut self.steps,
+        };
+        sections
+            .iter()
+            .flatten()
+            .for_each(|section| entries.gather(section, None, 0, &mut gathered));
+        let last = sections.iter().flatten().last().filter(|_| !gathered.is_empty())?;
+        command.add_layer("YAML", last.account());
+        command.add_layer(
+            "GitLab",
+            match sections {
+                [Some(_), Some(_)] => {
+                    "The entries of `before_script` and `script` become the lines of one script."
+                }
+                [_] => "The entries become the lines of one script, in a shell of its own.",
+                _ => "The entries become the lines of one script.",
+            },
+        );
+        let (argv, account): (&[&str], _) = match self.pipeline.setting(job, "image") {
+            Some(_) => (
+                &["bash"],
+                "In the image, a short `sh -c` script looks for bash and starts it, or else sh.",
+            ),
+            None => (
+                &["bash", "-l"],
+                "With no `image`, the executor is taken to be the shell executor.",
+            ),
+        };
+        command.add_layer("Runner", [account, DELIVERY].join(" "));
+        let settings = ["image", "rules", "only", "except", "when", "allow_failure"].into_iter();
+        command.settings =
+            settings.filter(|key| job.get(key).is_some()).map(str::to_owned).collect();
+        command.invocations.push(Invocation {
+            script: Some(Script::whole(gathered.script(&mut self.reading.findings))),
+            env: variables::environment(self.pipeline, job, &mut self.steps),
+            ..Invocation::new(argv.iter().copied().map(Text::from).collect())
+        });
+        command.refusal = gathered.refusal;
+        Some((command, gathered.is_new))
+    }
+}

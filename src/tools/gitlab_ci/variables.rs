@@ -1,0 +1,109 @@
+//! A job's `variables`, as its shell receives them.
+
+use std::collections::BTreeMap;
+
+use super::pipeline::{Lineage, Pipeline};
+use crate::command::Environment;
+use crate::syntax::shell::name_length;
+use crate::syntax::yaml::Node;
+use crate::text::{Hole, Stage, Text, limits};
+
+/// `steps` is what is left of the document's work.
+pub fn environment(pipeline: &Pipeline, job: &Lineage, steps: &mut usize) -> Environment {
+    let entries = |map: Option<Node>| {
+        map.and_then(|map| pipeline.resolved(&map)).map(|map| map.entries()).unwrap_or_default()
+    };
+    let mut written = entries(pipeline.top("variables"));
+    written.retain(|(name, _)| job.inherits("variables", &name.string()));
+    written.extend(job.maps.iter().rev().flat_map(|map| entries(map.get("variables"))));
+    let mut table = Table { values: BTreeMap::new(), steps };
+    let mut names = Vec::new();
+    for (name, value) in written {
+        let name = name.string().into_owned();
+        names.extend(
+            table.values.insert(name.clone(), pipeline.resolved(&value)).is_none().then_some(name),
+        );
+    }
+    for (name, _) in varying(pipeline, job) {
+        table.values.insert(name.string().into_owned(), None);
+    }
+    let value = |name: String| {
+        let value = table
+            .value(&name, 0)
+            .unwrap_or_else(|| unknown(&name, format!("${name}").as_str().into()));
+        (name, value)
+    };
+    names.into_iter().map(value).collect()
+}
+
+/// Variables that a rule or a matrix sets, so that they differ from one run to the next.
+fn varying(pipeline: &Pipeline, job: &Lineage) -> Vec<(Node, Node)> {
+    let rules =
+        [job.get("rules"), pipeline.top("workflow").and_then(|workflow| workflow.get("rules"))];
+    let rules = rules.into_iter().flatten().flat_map(|rules| rules.items());
+    let matrix = job.get("parallel").and_then(|parallel| parallel.get("matrix"));
+    let maps = rules
+        .filter_map(|rule| rule.get("variables"))
+        .chain(matrix.into_iter().flat_map(|matrix| matrix.items()));
+    maps.flat_map(|map| map.entries()).collect()
+}
+
+fn unknown(name: &str, written: Text) -> Text {
+    Text::hole(Hole::new(Stage::Environment, name, written))
+}
+
+struct Table<'a> {
+    /// `None` for a value that is not known.
+    values: BTreeMap<String, Option<Node>>,
+    steps: &'a mut usize,
+}
+
+impl Table<'_> {
+    fn value(&mut self, name: &str, depth: usize) -> Option<Text> {
+        let definition = self.values.get(name)?.clone()?;
+        let node = definition.get("value").unwrap_or(definition.clone());
+        *self.steps = self.steps.saturating_sub(1 + node.raw().len() / 16);
+        if *self.steps == 0
+            || depth > limits::WRAPPER_DEPTH
+            || !node.is_scalar()
+            || node.raw().contains("$[[")
+        {
+            return None;
+        }
+        let text = if node.is_null() {
+            Text::new()
+        } else if node.as_bool().is_some() {
+            node.text()
+        } else {
+            node.python_str()
+        };
+        if definition.get("expand").and_then(|expand| expand.as_bool()) == Some(false) {
+            return Some(text);
+        }
+        self.expand(&text, name, depth)
+    }
+
+    /// `None` where a `$` starts anything but a name, which the runner's versions treat differently.
+    fn expand(&mut self, text: &Text, own_name: &str, depth: usize) -> Option<Text> {
+        let (mut expanded, mut done) = (Text::new(), 0);
+        while let Some(at) = text.as_str()[done..].find('$').map(|at| done + at) {
+            expanded.push_slice(text, done..at);
+            let rest = &text.as_str()[at + 1..];
+            if rest.starts_with('$') {
+                done = at + 2;
+                expanded.push_decoded("$", text, at..done);
+                continue;
+            }
+            let braces = usize::from(rest.starts_with('{'));
+            let (name, after) = rest[braces..].split_at(name_length(&rest[braces..]));
+            if name.is_empty() || (braces == 1 && !after.starts_with('}')) {
+                return None;
+            }
+            done = at + 1 + name.len() + 2 * braces;
+            let value = (name != own_name).then(|| self.value(name, depth + 1)).flatten();
+            expanded.push(&value.unwrap_or_else(|| unknown(name, text.slice(at..done))));
+        }
+        expanded.push_slice(text, done..text.len());
+        Some(expanded)
+    }
+}
