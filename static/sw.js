@@ -30,7 +30,9 @@ async function install() {
 }
 
 async function activate() {
-  const stale = (await caches.keys()).filter((name) => name.startsWith(prefix) && name !== cacheName);
+  const stale = (await caches.keys()).filter(
+    (name) => name.startsWith(prefix) && name !== cacheName,
+  );
   await Promise.all(stale.map((name) => caches.delete(name)));
   await worker.clients.claim();
 }

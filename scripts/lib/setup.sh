@@ -35,10 +35,14 @@ from_apt() {
   apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
 }
 
-need_site_tools() {
-  local bindgen
+need_wasm_target() {
   [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] ||
     rustup target add wasm32-unknown-unknown
+}
+
+need_site_tools() {
+  local bindgen
+  need_wasm_target
   has trunk || from_conda 'trunk=0.21' || from_cargo trunk --version '^0.21'
   has wasm-opt || from_conda 'binaryen>=121' || from_npm binaryen@121
   bindgen=$(sed -n '/^name = "wasm-bindgen"\r*$/{n;s/[^0-9.]//gp;}' Cargo.lock)
@@ -67,6 +71,15 @@ need_chromium() {
 
 find_chromium() {
   CHROMIUM=$(command -v chromium || command -v google-chrome) && export CHROMIUM
+}
+
+need_firefox() {
+  [[ -n ${FIREFOX-} ]] || has firefox || has firefox-esr || from_apt firefox-esr || {
+    echo "Install Firefox, or set FIREFOX to its path." >&2
+    return 1
+  }
+  FIREFOX=${FIREFOX:-$(command -v firefox || command -v firefox-esr)}
+  export FIREFOX
 }
 
 build_site() {

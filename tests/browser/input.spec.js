@@ -1,0 +1,140 @@
+// Files, pastes, line endings and large input.
+
+import { PIPEFAIL, argvs, expect, test } from "./support.js";
+
+const CRLF_SCRIPT = "#!/bin/sh\r\ntouch é😀\r\nls one\r\n";
+
+/** @param {number} count */
+const pods = (count) =>
+  Array.from(
+    { length: count },
+    (_, n) => `---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: pod-${n}
+  annotations:
+    note: ${"padding ".repeat(40)}
+spec:
+  containers:
+    - name: app
+      image: debian
+      command: [sh, -c, 'echo ${n} | wc -c']
+`,
+  ).join("");
+
+test("a file keeps its CRs for the analysis, through edits, a fix and its undo", async ({
+  app,
+  page,
+}) => {
+  await app.openFile("run.sh", CRLF_SCRIPT);
+  await expect(app.findings).toContainText("invisible-characters");
+  await app.editor.press("ControlOrMeta+End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("s");
+  await expect(page.locator(".layer .cr")).toHaveText(["#!/bin/sh", "touch é😀", "ls ones"]);
+  await app.button("Read it with LF").click();
+  await app.expectRun(["ls", "ones"]);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(page.locator(".layer .cr")).toHaveCount(3);
+});
+
+test("a paste keeps its CRs", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.editor.fill("");
+  await page.evaluate(() => navigator.clipboard.writeText("ls one\r\nls two\n"));
+  await app.editor.press("ControlOrMeta+v");
+  await app.expectRun(["ls", "one\r"]);
+  await app.expectRun(["ls", "two"]);
+});
+
+test("a byte-order mark and UTF-16 are read @firefox", async ({ app }) => {
+  const little = Buffer.from("\uFEFFecho é little", "utf16le");
+  const big = Buffer.from("\uFEFFecho é big", "utf16le").swap16();
+  for (const [word, content] of Object.entries({ little, big, utf8: "\uFEFFecho é utf8" })) {
+    await app.openFile("notes.txt", content);
+    await expect(app.editor).toHaveValue(`echo é ${word}`);
+  }
+});
+
+test("a file that is not text is refused", async ({ app, page }) => {
+  await app.openFile("photo.png", "\x89PNG\0\0");
+  await expect(page.getByRole("alert")).toContainText("not text");
+  await expect(app.editor).toHaveValue(PIPEFAIL);
+});
+
+test("a file can be dropped anywhere", async ({ app, page }) => {
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["echo dropped"], "x"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  });
+  await app.expectRun(["echo", "dropped"]);
+});
+
+test("a 5 MB stream is read in slices, with few elements, and can be typed in", async ({
+  app,
+  page,
+}) => {
+  const stream = pods(11_000);
+  expect(stream.length).toBeGreaterThan(5 << 20);
+  await app.openFile("chart.yaml", stream);
+  await app.expectRun(["echo", "0"]);
+  expect(await page.locator("*").count()).toBeLessThan(2_000);
+  await app.editor.press("ControlOrMeta+End");
+  await app.expectRun(["echo", "10999"]);
+  await expect(page.locator(".layer > div", { hasText: "echo 10999" })).toBeInViewport();
+  for (let step = 0; step < " | wc -c']\n".length; step++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("xy");
+  await app.expectRun(["echo", "10999xy"]);
+});
+
+test("a huge script is drawn a page at a time, and converted on request", async ({ app, page }) => {
+  await app.openFile("big.sh", "touch some/long/path/to/a/file\n".repeat(6_000));
+  await app.expectRun(["touch", "some/long/path/to/a/file"]);
+  const drawn = (await argvs(app.runs)).length;
+  expect(drawn).toBeLessThanOrEqual(100);
+  await app.button("Convert it").click();
+  await expect(app.region("YAML").locator(".verdict")).toBeVisible();
+  expect((await argvs(app.runs)).length).toBeGreaterThan(drawn);
+  expect(await page.locator("*").count()).toBeLessThan(8_000);
+});
+
+test("input past a limit is refused or marked, and the next keystroke works", async ({ app }) => {
+  for (const opening of ["echo $(", "runcmd: [", "exec { 'x': command => [", "locals { a = ["]) {
+    await app.editor.fill(opening + opening.slice(-2).repeat(5_000));
+    await expect(app.editor).toHaveValue(opening + opening.slice(-2).repeat(5_000));
+    await app.editor.fill("echo alive");
+    await app.expectRun(["echo", "alive"]);
+  }
+  await app.openFile("huge.txt", `${"x".repeat(1023)}\n`.repeat(17 << 10));
+  await expect(app.scope.getByText(/(over|past) the limit/)).toBeVisible();
+});
+
+test("memory stays flat over 10,000 keystrokes", async ({ page, site, app }) => {
+  await page.addInitScript(() => {
+    const { instantiate } = WebAssembly;
+    /** @param {WebAssembly.Module} module @param {WebAssembly.Imports} imports */
+    const watched = async (module, imports) => {
+      const instance = await instantiate(module, imports);
+      Object.assign(window, { memory: instance.exports.memory });
+      return instance;
+    };
+    Object.assign(WebAssembly, { instantiate: watched });
+  });
+  await page.goto(site.url);
+  /** @param {number} count */
+  const type = (count) =>
+    app.editor.evaluate(async (/** @type {HTMLTextAreaElement} */ area, count) => {
+      for (let n = 0; n < count; n++) {
+        area.value = `echo ${n} | wc`;
+        area.dispatchEvent(new InputEvent("input", { bubbles: true }));
+        await new Promise((next) => queueMicrotask(() => next(null)));
+      }
+      return Object(window).memory.buffer.byteLength;
+    }, count);
+  test.slow();
+  const warm = await type(500);
+  expect(await type(10_000)).toBeLessThanOrEqual(warm + (256 << 10));
+  await app.expectRun(["echo", "9999"]);
+});

@@ -1,0 +1,28 @@
+import { defineConfig } from "@playwright/test";
+
+const chromium = {
+  launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-quic"] },
+};
+
+export default defineConfig({
+  timeout: 120_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: { viewport: { width: 1440, height: 900 } },
+  projects: [
+    { name: "chromium", testMatch: "*.spec.js", use: chromium },
+    { name: "screenshot", testMatch: "screenshot.js", use: chromium },
+    {
+      // An ordinary Firefox, driven through WebDriver BiDi.
+      name: "firefox",
+      testMatch: "*.spec.js",
+      grep: /@firefox/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX },
+      },
+    },
+  ],
+});
