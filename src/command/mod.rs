@@ -14,6 +14,7 @@ pub use job::{Body, Job, Shell};
 pub use mend::{Change, Mender};
 pub use reading::{Embedded, Options, Reading, Variable};
 
+use crate::syntax::shell::Dialect;
 use crate::text::{Span, Text};
 
 /// One unit of the source: a container, a probe, a task, a guard, a provisioner, a `runcmd` item.
@@ -76,11 +77,24 @@ pub struct Invocation {
     /// The script was pasted by itself: its arguments are not known, and unless it has a `#!` line
     /// the shell in `argv` is our assumption.
     pub typed: bool,
+    /// The tool split `argv` out of one string, removing a round of quotes. Spaces and quotes
+    /// that are left in an argument are then deliberate.
+    pub split: bool,
+    /// What `/bin/sh` is, where the text says so: `FROM alpine`. It overrides the user's choice.
+    pub sh: Option<Dialect>,
+    /// The file that is executed, where it is not `argv[0]`.
+    pub program: Option<Text>,
 }
 
 impl Invocation {
     pub fn new(argv: Vec<Text>) -> Self {
         Self { argv, ..Self::default() }
+    }
+
+    /// The argv with the file that is executed in first place.
+    pub fn executed(&self) -> Vec<Text> {
+        let name = usize::from(self.program.is_some());
+        self.program.iter().chain(self.argv.iter().skip(name)).cloned().collect()
     }
 
     /// `shell -c script`.

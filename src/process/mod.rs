@@ -2,6 +2,7 @@
 
 mod shell;
 mod shell_argv;
+mod sole;
 mod tracer;
 mod wrappers;
 
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 pub use shell::is_builtin;
 pub use shell_argv::{ShellArgv, ShellInput};
+pub use sole::split_plain;
 pub use tracer::{Gap, Tracer};
 pub use wrappers::is_wrapper;
 

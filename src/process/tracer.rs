@@ -22,6 +22,8 @@ pub struct Tracer<'a> {
     pub gaps: Vec<Gap>,
     /// The work that may still be done. Each invocation adds what its own text is due.
     pub steps: usize,
+    /// What `/bin/sh` is for the invocation in hand.
+    pub(super) sh: Dialect,
     /// Shells, wrappers and functions entered.
     depth: usize,
     /// Statements and expansions entered, across all shells: this bounds the stack.
@@ -53,6 +55,7 @@ impl<'a> Tracer<'a> {
         Self {
             reading: Reading::new(options),
             gaps: Vec::new(),
+            sh: options.sh,
             steps,
             depth: 0,
             nesting: 0,
@@ -73,8 +76,9 @@ impl<'a> Tracer<'a> {
         let script = invocation.script.as_ref().map(|script| &script.text);
         let texts = invocation.argv.iter().chain(script.map(Rc::as_ref));
         self.steps += 4 * texts.map(Text::len).sum::<usize>() + invocation.env.len();
+        self.sh = invocation.sh.unwrap_or(self.reading.options.sh);
         let context = Rc::new(Context { env: invocation.env.clone(), cwd: invocation.cwd.clone() });
-        let mut root = Process { argv: invocation.argv.clone(), context, ..Process::default() };
+        let mut root = Process { argv: invocation.executed(), context, ..Process::default() };
         self.follow(
             &mut root,
             Inputs { script, stdin: invocation.stdin.as_ref(), typed: invocation.typed },

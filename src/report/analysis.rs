@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Document, Report, Traced, detect, paste};
 use crate::command::{Options, Reading};
 use crate::process::Tracer;
+use crate::rules;
 use crate::syntax::Language;
 use crate::text::{Text, limits, line_ranges};
 use crate::tools::{self, Likeness, TOOLS, Tool};
@@ -77,7 +78,11 @@ impl Analysis {
             true => self.report.format,
             false => self.tool_in_stream(document.as_str()),
         };
-        self.report.documents.push(Document { span: self.text.span_of(range), tool });
+        self.report.documents.push(Document {
+            span: self.text.span_of(range),
+            tool,
+            first_command: self.report.commands.len(),
+        });
         self.read(&document, tool, "", 0);
         true
     }
@@ -133,8 +138,12 @@ impl Analysis {
         for mut command in std::mem::take(&mut reading.commands) {
             command.label.insert_str(0, outer_label);
             let traced = Traced::new(command, tool, &mut tracer);
+            let roots =
+                if traced.processes.is_empty() { &traced.refused } else { &traced.processes };
+            rules::check(&traced.command, roots, &mut reading.findings);
             self.report.commands.push(traced);
         }
+        reading.findings.extend(tracer.gaps.into_iter().map(rules::gap));
         self.steps = tracer.steps.min(limits::EXPANSION_STEPS);
         self.report.variables.append(&mut tracer.reading.variables);
         self.report.findings.append(&mut reading.findings);

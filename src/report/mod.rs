@@ -5,6 +5,7 @@ mod detect;
 mod equivalent;
 mod fixes;
 mod paste;
+mod reread;
 mod traced;
 
 use std::rc::Rc;
@@ -41,6 +42,8 @@ pub struct Report {
 struct Document {
     span: Span,
     tool: &'static Tool,
+    /// The index in `Report::commands` that its commands start at.
+    first_command: usize,
 }
 
 impl Report {
@@ -49,10 +52,5 @@ impl Report {
         let around = self.commands.iter().enumerate();
         let around = around.filter(|(_, traced)| traced.command.span.touches(offset));
         around.min_by_key(|(_, traced)| traced.command.span.range().len()).map(|(index, _)| index)
-    }
-
-    fn document_at(&self, offset: usize) -> Option<Document> {
-        let after = self.documents.partition_point(|document| document.span.start <= offset);
-        self.documents.get(after.saturating_sub(1)).copied()
     }
 }

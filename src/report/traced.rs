@@ -27,7 +27,8 @@ impl Traced {
 
     /// What the tool hands to `execve`, or `None` where it refuses the command.
     pub fn argv(&self) -> Option<&[Text]> {
-        self.processes.first().map(|root| &root.argv[..])
+        let (root, invocation) = self.processes.first().zip(self.command.invocations.first())?;
+        Some(if invocation.program.is_some() { &invocation.argv } else { &root.argv })
     }
 
     /// The script that the tool writes to a file or feeds to the shell.

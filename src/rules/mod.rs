@@ -3,32 +3,117 @@
 //! Some are found by looking at what a command starts. Others only a reader can see, and it calls
 //! the rule's file to word the finding.
 
+mod bashism_under_sh;
+pub mod builtin_without_shell;
 pub mod dollar_doubling;
 pub mod host_string_escape;
+mod interpreter_without_c;
+pub mod invisible_characters;
 pub mod limit;
+pub mod literal_quotes;
 pub mod misspelled_key;
 pub mod not_modelled;
+mod operator_in_outer_shell;
 pub mod outer_layer_expands;
 pub mod percent_is_special;
+mod remote_reparse;
+pub mod sh_c_extra_arguments;
+pub mod shell_syntax_without_shell;
+mod subject;
 pub mod syntax_error;
 pub mod template_delimiter_clash;
+pub mod unquoted_interpolation;
 pub mod variable_not_expanded;
+pub mod words_in_one_item;
 pub mod wrong_value_type;
 pub mod yaml;
 
-use crate::command::Rule;
+use subject::Subject;
 
-/// Every rule of this folder. A tool lists its own in `Tool::rules`.
-pub static RULES: &[&Rule] = &[
-    &host_string_escape::RULE,
-    &limit::RULE,
-    &percent_is_special::RULE,
-    &variable_not_expanded::RULE,
-    &dollar_doubling::RULE,
-    &misspelled_key::RULE,
-    &not_modelled::RULE,
-    &outer_layer_expands::RULE,
-    &syntax_error::RULE,
-    &template_delimiter_clash::RULE,
-    &wrong_value_type::RULE,
+use crate::command::{Command, Finding, Rule, Severity};
+use crate::process::{Gap, Process};
+
+type Check = fn(&Subject<'_>, &mut Vec<Finding>);
+
+/// The registry. A rule with no check is raised by readers. Checks run in this order, and causes
+/// come before their symptoms. A tool lists rules of its own in `Tool::rules`.
+static REGISTRY: &[(&Rule, Option<Check>)] = &[
+    (&invisible_characters::RULE, Some(invisible_characters::check)),
+    (&literal_quotes::RULE, Some(literal_quotes::check)),
+    (&interpreter_without_c::RULE, Some(interpreter_without_c::check)),
+    (&sh_c_extra_arguments::RULE, Some(sh_c_extra_arguments::check)),
+    (&words_in_one_item::RULE, Some(words_in_one_item::check)),
+    (&builtin_without_shell::RULE, Some(builtin_without_shell::check)),
+    (&shell_syntax_without_shell::RULE, Some(shell_syntax_without_shell::check)),
+    (&variable_not_expanded::RULE, Some(variable_not_expanded::check)),
+    (&remote_reparse::RULE, Some(remote_reparse::check)),
+    (&operator_in_outer_shell::RULE, Some(operator_in_outer_shell::check)),
+    (&bashism_under_sh::RULE, Some(bashism_under_sh::check)),
+    (&outer_layer_expands::RULE, Some(outer_layer_expands::check)),
+    (&unquoted_interpolation::RULE, Some(unquoted_interpolation::check)),
+    (&syntax_error::RULE, Some(syntax_error::check)),
+    (&dollar_doubling::RULE, None),
+    (&host_string_escape::RULE, None),
+    (&limit::RULE, None),
+    (&misspelled_key::RULE, None),
+    (&not_modelled::RULE, None),
+    (&percent_is_special::RULE, None),
+    (&template_delimiter_clash::RULE, None),
+    (&wrong_value_type::RULE, None),
 ];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    REGISTRY.iter().map(|(rule, _)| *rule).chain(yaml::RULES.iter().copied())
+}
+
+/// Adds the command's findings to those that its reader has made. `roots` has a process for each
+/// invocation.
+pub fn check(command: &Command, roots: &[Process], findings: &mut Vec<Finding>) {
+    let mut found = Vec::new();
+    for (process, invocation) in roots.iter().zip(&command.invocations) {
+        visit(&Subject { command, invocation, process, parent: None }, &mut found);
+    }
+    if found.is_empty() {
+        return;
+    }
+    let mut kept: Vec<Finding> =
+        findings.iter().filter(|known| known.span.meets(command.span)).cloned().collect();
+    let known = kept.len();
+    for finding in found {
+        if kept.len() < known + MOST_FINDINGS
+            && !kept.iter().any(|earlier| explains(earlier, &finding))
+        {
+            kept.push(finding);
+        }
+    }
+    findings.extend(kept.drain(known..));
+}
+
+/// More than these in one command help nobody, and comparing them would be quadratic.
+const MOST_FINDINGS: usize = 200;
+
+fn visit(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    REGISTRY.iter().filter_map(|(_, check)| *check).for_each(|check| check(subject, found));
+    for process in &subject.process.children {
+        visit(&Subject { process, parent: Some(subject), ..*subject }, found);
+    }
+}
+
+/// One mistake gets one finding: the first, which names its cause.
+fn explains(earlier: &Finding, later: &Finding) -> bool {
+    let serious = earlier.severity > Severity::Note;
+    match later.rule.name {
+        rule if rule == earlier.rule.name => {
+            earlier.span == later.span || (serious && earlier.span.overlaps(later.span))
+        }
+        rule if rule == syntax_error::RULE.name => serious,
+        _ => serious && earlier.span.overlaps(later.span),
+    }
+}
+
+pub fn gap(gap: Gap) -> Finding {
+    match gap {
+        Gap::Limit(span, most, what) => limit::exceeded(span, most, what),
+        Gap::NotModelled(span, why) => not_modelled::RULE.note(span, why),
+    }
+}

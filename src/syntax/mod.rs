@@ -4,6 +4,7 @@
 pub mod hcl;
 pub mod highlight;
 pub mod jinja;
+pub mod json;
 pub mod puppet;
 pub mod shell;
 pub mod yaml;

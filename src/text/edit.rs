@@ -24,3 +24,19 @@ pub fn apply(input: &str, edits: &[Edit]) -> Option<String> {
     output.push_str(input.get(copied..)?);
     Some(output)
 }
+
+/// Where `span` is once the edits are made. It grows to hold any edit that touches it.
+pub fn moved(span: Span, edits: &[Edit]) -> Span {
+    let touched = edits.iter().filter(|edit| edit.span.meets(span));
+    let span = touched.fold(span, |span, edit| span.cover(edit.span));
+    let shift = |offset: usize, before: &dyn Fn(&&Edit) -> bool| {
+        let earlier = edits.iter().filter(before);
+        earlier.fold(offset, |offset, edit| {
+            (offset + edit.with.len()).saturating_sub(edit.span.range().len())
+        })
+    };
+    Span::new(
+        shift(span.start, &|edit| edit.span.end < span.start),
+        shift(span.end, &|edit| edit.span.end <= span.end),
+    )
+}

@@ -2,13 +2,15 @@
 
 mod edit;
 mod hole;
+mod invisible;
 pub mod limits;
 mod mapped;
 mod quoting;
 mod span;
 
-pub use edit::{Edit, apply};
+pub use edit::{Edit, apply, moved};
 pub use hole::{Exposure, Hole, Stage};
+pub use invisible::is_invisible;
 pub use mapped::{HOLE, Origin, Piece, Text};
 pub use quoting::Escape;
 pub use span::{Lines, Span, line_ranges};

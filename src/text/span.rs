@@ -28,6 +28,11 @@ impl Span {
         self.start <= offset && offset <= self.end
     }
 
+    /// Whether the spans overlap or are next to each other. An empty span can meet another.
+    pub fn meets(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.start < other.end && other.start < self.end
     }

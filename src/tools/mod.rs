@@ -132,6 +132,5 @@ impl PartialEq for Target {
 
 /// Every rule there is.
 pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
-    let of_tools = TOOLS.iter().flat_map(|tool| tool.rules);
-    rules::RULES.iter().chain(rules::yaml::RULES).chain(of_tools).copied()
+    rules::all().chain(TOOLS.iter().flat_map(|tool| tool.rules).copied())
 }

@@ -67,7 +67,9 @@ fn observed_snippets_run_what_the_real_tool_ran() {
             failures.expect(&case.id, &found, &Some(shell));
         }
         if case.fails.is_some() {
-            let flagged = !raised(&report, Severity::Warning).is_empty();
+            // A `path` may come from a file that was not pasted, so that one fault is only a note.
+            let flagged = !raised(&report, Severity::Warning).is_empty()
+                || raised(&report, Severity::Note).contains(&"unqualified-command");
             failures.expect(&format!("{} is flagged", case.id), &flagged, &true);
         }
     }

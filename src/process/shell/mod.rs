@@ -84,7 +84,7 @@ struct Shell<'t, 'o> {
 
 /// Makes what the script starts the children of `process`.
 pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Process) {
-    let dialect = launch.dialect.unwrap_or(tracer.reading.options.sh);
+    let dialect = launch.dialect.unwrap_or(tracer.sh);
     let mut shell = Shell {
         tracer,
         dialect,

@@ -1,0 +1,184 @@
+//! The ways to say what a command does, free of its format, from the simplest to the most literal.
+
+use crate::command::{Body, Environment, Invocation, Job, Shell};
+use crate::process::{Kind, Process, ScriptRun, ShellArgv, ShellInput};
+use crate::report::Traced;
+use crate::report::traced::own_shell;
+use crate::syntax::shell::{self, Dialect};
+use crate::text::{Exposure, Hole, Piece, Stage, Text};
+
+pub(super) fn jobs(source: &Traced, whole: bool) -> Result<Vec<Job>, String> {
+    let command = &source.command;
+    let job = |body, env: &Environment, cwd: &Option<Text>| {
+        // What is set from outside the paste has no value to carry.
+        let carried = |(_, value): &&(String, Text)| {
+            value.only_hole().is_none_or(|hole| hole.stage != Stage::Environment)
+        };
+        let env = env.iter().filter(carried).cloned().collect();
+        Job { label: label(source), place: command.place, body, env, cwd: cwd.clone(), whole }
+    };
+    let turns: Vec<_> = source.processes.iter().zip(&command.invocations).collect();
+    let Some(&(root, invocation)) = turns.first() else {
+        return Err(format!(
+            "{} refuses this command, so there is nothing to convert",
+            source.tool.name
+        ));
+    };
+    let in_context = |body| job(body, &invocation.env, &invocation.cwd);
+    let mut jobs = Vec::new();
+    if turns.len() > 1 {
+        // Each turn of a loop becomes a line.
+        let lines = turns.iter().map(|(root, each)| {
+            let plain =
+                sole_command(root, each).filter(|sole| sole.context.env.len() == each.env.len());
+            plain.map_or_else(|| shell::join(&root.argv), |sole| shell::join(&sole.argv))
+        });
+        let mut script = Text::join(&lines.collect::<Vec<_>>(), "\n");
+        script.push_str("\n");
+        return Ok(vec![in_context(Body::Script(Shell::Sh, script))]);
+    }
+    if let Some(sole) = sole_command(root, invocation) {
+        jobs.push(job(Body::Argv(sole.argv.clone()), &sole.context.env, &sole.context.cwd));
+    }
+    jobs.extend(script(root, invocation).map(in_context));
+    if invocation.script.is_none() && (jobs.is_empty() || !invocation.typed) {
+        let from_environment = invocation
+            .argv
+            .iter()
+            .flat_map(Text::holes)
+            .any(|hole| hole.stage == Stage::Environment);
+        jobs.push(in_context(match from_environment {
+            true => Body::Script(Shell::Sh, shell::join(&invocation.executed())),
+            false => Body::Argv(invocation.executed()),
+        }));
+    }
+    if jobs.is_empty() {
+        return Err(format!(
+            "its script is for `{}`, not for sh or bash",
+            root.argv.first().map(Text::written).unwrap_or_default()
+        ));
+    }
+    Ok(jobs)
+}
+
+fn label(source: &Traced) -> String {
+    let label = source.command.label.rsplit(" › ").next().unwrap_or_default();
+    match source.runs().first().map(|first| first.name()) {
+        _ if !label.is_empty() => label.to_owned(),
+        Some(program) if !program.is_empty() => format!("Run {program}"),
+        _ => "Run the command".to_owned(),
+    }
+}
+
+fn script_text(run: &ScriptRun, invocation: &Invocation) -> Text {
+    invocation.script.as_ref().map_or_else(|| Text::clone(&run.text), |script| script.own_text())
+}
+
+/// The one program that the command's shell starts, where the shell adds nothing.
+fn sole_command<'a>(root: &'a Process, invocation: &Invocation) -> Option<&'a Process> {
+    let (run, sole) = match (&root.typed_in, own_shell(root, invocation)) {
+        (Some(run), _) => (run, root),
+        (None, Some(shell)) if shell.children.len() == 1 && settings(shell).is_some() => {
+            (shell.script.as_ref()?, &shell.children[0])
+        }
+        _ => return None,
+    };
+    // A value that is a whole unquoted word is often meant as several.
+    let may_be_words =
+        |word: &Text| word.only_hole().is_some_and(|hole| hole.exposure == Exposure::Splits);
+    (sole.is_all_of(&script_text(run, invocation)) && !sole.argv.iter().any(may_be_words))
+        .then_some(sole)
+}
+
+/// The shell's options as a `set` line, unless it was started in a way that a script cannot say.
+fn settings(shell: &Process) -> Option<Text> {
+    let parsed = ShellArgv::parse(&shell.argv)?;
+    let options = &shell.argv[1..parsed.operands];
+    let startup = options.iter().any(|word| {
+        word.as_str().starts_with("--") && !matches!(word.as_str(), "--" | "--norc" | "--noprofile")
+    });
+    let settable = |word: &Text| {
+        word.as_str().strip_prefix(['-', '+']).is_none_or(|letter| "aefouvxCE".contains(letter))
+    };
+    let arguments = shell.argv.len()
+        - parsed.operands
+        - usize::from(parsed.input != ShellInput::Stdin).min(shell.argv.len() - parsed.operands);
+    if startup || arguments > 0 || !parsed.settings.iter().all(settable) {
+        return None;
+    }
+    let mut line = Text::new();
+    let mut last = "";
+    for setting in &parsed.settings {
+        match setting.as_str().strip_prefix('-') {
+            Some(letter) if last.starts_with('-') => line.push_str(letter),
+            _ => line.push_str(&format!(
+                "{} {}",
+                if line.is_empty() { "set" } else { "" },
+                setting.as_str()
+            )),
+        }
+        last = setting.as_str();
+    }
+    line.push_str(if line.is_empty() { "" } else { "\n" });
+    Some(line)
+}
+
+fn script(root: &Process, invocation: &Invocation) -> Option<Body> {
+    let (run, mut text) = match &root.typed_in {
+        Some(run) => (run, Text::new()),
+        None => {
+            let shell = own_shell(root, invocation)?;
+            (shell.script.as_ref()?, settings(shell)?)
+        }
+    };
+    let mut own = script_text(run, invocation);
+    if invocation.script.is_some() && own.as_str().starts_with("#!") {
+        own = own.slice(own.as_str().find('\n').map_or(own.len(), |end| end + 1)..own.len());
+    }
+    let own = own.trim_matches(|c| c == '\n');
+    for piece in own.pieces() {
+        match piece {
+            Piece::Literal(literal) => text.push_str(literal),
+            Piece::Hole(hole) if hole.stage == Stage::Environment => {
+                text.push_str(&format!("${{{}}}", hole.name))
+            }
+            Piece::Hole(hole) => text.push(&Text::hole(Hole::clone(hole))),
+        }
+    }
+    // A last backslash needs its newline, and lines read best with one.
+    if script_text(run, invocation).as_str().ends_with('\n')
+        && (text.as_str().contains('\n') || text.as_str().ends_with('\\'))
+    {
+        text.push_str("\n");
+    }
+    let assumed = invocation.typed && invocation.script.is_none();
+    let shell = match run.dialect {
+        _ if run.is_sh
+            && invocation.sh.is_some_and(|sh| sh != Dialect::Dash)
+            && run.has_bashisms() =>
+        {
+            Shell::Bash
+        }
+        _ if run.is_sh => Shell::Sh,
+        Dialect::Bash if assumed && !needs_bash(root, run) => Shell::Sh,
+        Dialect::Bash => Shell::Bash,
+        _ if invocation.script.is_some() => Shell::Sh,
+        _ => return None,
+    };
+    Some(Body::Script(shell, text))
+}
+
+/// Besides syntax, the builtins `echo` and `printf` differ, and a sourced file may need bash.
+fn needs_bash(root: &Process, run: &ScriptRun) -> bool {
+    let mut differs = false;
+    root.walk(&mut |process| {
+        let has = |text: &str| process.argv.iter().any(|word| word.as_str().contains(text));
+        differs |= match process.name() {
+            "echo" => has("\\"),
+            "printf" => has("%q") || has("\\x") || has("\\u") || has("\\e") || has("-v"),
+            "." | "eval" => process.kind == Kind::Builtin && process.children.is_empty(),
+            _ => false,
+        };
+    });
+    differs || run.has_bashisms() || shell::parse(run.text.as_str(), Dialect::Dash).error.is_some()
+}

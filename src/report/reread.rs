@@ -1,0 +1,60 @@
+//! Reading one document of an input again, so that a large stream is not analysed whole for each
+//! fix and each card.
+
+use super::{Analysis, Document, Report, analyze};
+use crate::command::Options;
+use crate::text::{Edit, Span, Text, apply};
+
+impl Report {
+    /// The document at `offset`, or all of the input where no part of it can be read alone.
+    pub(super) fn document_at(&self, offset: usize) -> Document {
+        let after = self.documents.partition_point(|document| document.span.start <= offset);
+        let whole =
+            Document { span: Span::new(0, self.input.len()), tool: self.format, first_command: 0 };
+        self.documents
+            .get(after.saturating_sub(1))
+            .copied()
+            .filter(|_| self.set_aside.is_empty())
+            .unwrap_or(whole)
+    }
+
+    /// A report whose input is the document with the edits made.
+    pub(super) fn reread(
+        &self,
+        document: Document,
+        edits: &[Edit],
+        options: &Options,
+    ) -> Option<Report> {
+        let local =
+            |edit: &Edit| Some(Edit { span: document.local(edit.span)?, with: edit.with.clone() });
+        let edits = edits.iter().map(local).collect::<Option<Vec<_>>>()?;
+        let input = apply(self.input.get(document.span.range())?, &edits)?;
+        let options = Options { from: Some(document.tool.id.to_owned()), ..options.clone() };
+        Some(match self.set_aside.is_empty() {
+            true => {
+                Analysis::of_text(&input, Text::source(&input), document.tool, &options).finish()
+            }
+            false => analyze(&input, &options),
+        })
+    }
+
+    /// The command's document under other options, and the command's index there.
+    pub(super) fn reread_command(
+        &self,
+        command: usize,
+        options: &Options,
+    ) -> Option<(Report, usize)> {
+        let document = self.document_at(self.commands.get(command)?.command.span.start);
+        Some((self.reread(document, &[], options)?, command.checked_sub(document.first_command)?))
+    }
+}
+
+impl Document {
+    /// A span of the input, as a span of the document.
+    pub(super) fn local(&self, span: Span) -> Option<Span> {
+        Some(Span::new(
+            span.start.checked_sub(self.span.start)?,
+            span.end.checked_sub(self.span.start)?,
+        ))
+    }
+}

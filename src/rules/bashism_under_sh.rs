@@ -1,0 +1,128 @@
+//! bash's own syntax in a script that another shell runs.
+
+use super::subject::{Subject, excerpt};
+use crate::command::{Change, Example, Finding, Fix, Rule, Severity};
+use crate::process::{IncidentKind, ScriptRun, ShellArgv, Starter};
+use crate::syntax::shell::Dialect;
+use crate::syntax::shell::feature::{self, Feature};
+use crate::text::{Span, Text};
+
+pub static RULE: Rule = Rule {
+    name: "bashism-under-sh",
+    explanation: "Most tools give a script to `/bin/sh`, and ignore a `#!/bin/bash` line inside it. On \
+        Debian and Ubuntu that is dash, which in 0.5.12 has no `pipefail`, `[[`, `source` or arrays. On \
+        Red Hat systems it is bash, and BusyBox has most of these, so choose your `/bin/sh`. In a \
+        container, where the image decides, what BusyBox has is only a note. Name bash, or use the POSIX \
+        spelling.",
+    example: Example {
+        format: "ansible",
+        bad: "- shell: set -o pipefail; make | tee log\n",
+        good: "- shell: set -o pipefail; make | tee log\n  args:\n    executable: /bin/bash\n",
+    },
+};
+
+pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let Some(run) = subject.process.script.as_deref().filter(|run| run.dialect != Dialect::Bash)
+    else {
+        return;
+    };
+    let mut lacking: Vec<(&Feature, &Text, Span)> = Vec::new();
+    for incident in subject.incidents(run) {
+        if let IncidentKind::Bashism(feature, written) = &incident.kind
+            && !feature.works_in(run.dialect)
+        {
+            lacking.push((feature, written, incident.span));
+        }
+    }
+    let mut reported: Vec<&str> = Vec::new();
+    for &(feature, written, span) in &lacking {
+        if reported.contains(&feature.name) {
+            continue;
+        }
+        reported.push(feature.name);
+        let mut finding = RULE.finding(
+            severity(subject, run, feature),
+            span,
+            message(subject, run, feature, written),
+        );
+        finding.tool_error =
+            feature.dash_error.filter(|_| run.dialect == Dialect::Dash).map(|error| match error {
+                "not found" => format!("{}: not found", excerpt(written)),
+                error => error.to_owned(),
+            });
+        let respell = feature.posix.and_then(|posix| {
+            let uses = lacking.iter().filter(|(other, ..)| *other == feature);
+            Fix::new(
+                format!("write {posix} instead"),
+                uses.map(|(_, text, _)| text.replace(0..text.len(), posix)),
+            )
+        });
+        // Respelling is the smaller change, unless something else needs bash anyway.
+        let enough = lacking.iter().all(|(other, ..)| other.posix.is_some());
+        let (first, second) =
+            if enough { (respell, use_bash(subject)) } else { (use_bash(subject), respell) };
+        found.push(finding.proposing(first).proposing(second));
+    }
+}
+
+fn severity(subject: &Subject<'_>, run: &ScriptRun, feature: &Feature) -> Severity {
+    // Such a script looks at its shell first, or tries the option where failing does no harm.
+    let guarded = run.text.as_str().contains("BASH_VERSION")
+        || (*feature == feature::PIPEFAIL && subject.process.note.is_none());
+    let image_decides = run.is_sh
+        && run.dialect == Dialect::Dash
+        && subject.in_container()
+        && subject.invocation.sh.is_none();
+    let login_shell = subject.parent.is_none() && subject.has_setting("login shell");
+    match feature.dash_error {
+        _ if guarded || login_shell || (image_decides && feature.busybox) => Severity::Note,
+        Some(_) if !image_decides => Severity::Error,
+        _ => Severity::Warning,
+    }
+}
+
+fn message(subject: &Subject<'_>, run: &ScriptRun, feature: &Feature, written: &Text) -> String {
+    let shell = run.dialect.name();
+    let what = if feature.name.starts_with("such") {
+        format!("`{}`", excerpt(written))
+    } else {
+        feature.name.to_owned()
+    };
+    let why = match run.dialect {
+        _ if !run.is_sh => format!("This script is given to {shell}"),
+        Dialect::Dash if subject.in_container() => {
+            "This runs with `/bin/sh`, which is dash 0.5.12 in a Debian 12 image".to_owned()
+        }
+        Dialect::Dash => "This runs with `/bin/sh`, which is dash 0.5.12 on Debian 12".to_owned(),
+        _ => format!("This runs with `/bin/sh`, which is {shell} here"),
+    };
+    let effect = if feature.dash_error.is_some() {
+        "so it fails"
+    } else {
+        "so it silently means something else"
+    };
+    let has_shebang = run
+        .text
+        .as_str()
+        .trim_start()
+        .lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!") && line.contains("bash"));
+    format!(
+        "{shell} has no {what}. {why}, {effect}.{}",
+        if has_shebang { " The `#!` line is only a comment here." } else { "" }
+    )
+}
+
+fn use_bash(subject: &Subject<'_>) -> Option<Fix> {
+    let by_tool = matches!(subject.process.starter, Starter::Tool)
+        .then(|| subject.command.mend(&Change::Bash));
+    by_tool.flatten().or_else(|| {
+        ShellArgv::parse(subject.argv())?;
+        let path = &subject.argv()[0];
+        Fix::new(
+            "run it with bash",
+            [path.replace(path.len() - subject.process.name().len()..path.len(), "bash")],
+        )
+    })
+}

@@ -1,0 +1,77 @@
+//! A command line handed to an interpreter that takes it for a file's name.
+
+use super::sh_c_extra_arguments::{is_block_indicator, joined};
+use super::subject::{Subject, excerpt};
+use crate::command::{Example, Finding, Rule};
+use crate::process::{ShellArgv, ShellInput, split_plain};
+use crate::text::Text;
+
+pub static RULE: Rule = Rule {
+    name: "interpreter-without-c",
+    explanation: "Without `-c` before it, a shell takes its first argument for the name of a script \
+        file. Terraform's `interpreter` adds no `-c` of its own, and a stray `|` before `-c` has the same \
+        effect. Add `-c`, or move it.",
+    example: Example {
+        format: "terraform",
+        bad: "provisioner \"local-exec\" {\n  interpreter = [\"bash\"]\n  command     = \"echo hi\"\n}\n",
+        good: "provisioner \"local-exec\" {\n  interpreter = [\"bash\", \"-c\"]\n  command     = \"echo hi\"\n}\n",
+    },
+};
+
+pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let (argv, name) = (subject.argv(), subject.process.name());
+    let (index, flag) = match ShellArgv::parse(argv) {
+        Some(shell) if shell.input == ShellInput::File && shell.illegal_option().is_none() => {
+            (shell.operands, "-c")
+        }
+        None if argv.len() == 2 && argv[1].as_str().contains(['\n', '(', ';']) => match name {
+            _ if name.starts_with("python") => (1, "-c"),
+            "perl" | "ruby" | "node" => (1, "-e"),
+            _ => return,
+        },
+        _ => return,
+    };
+    let Some(file) = argv.get(index).filter(|file| !file.as_str().starts_with('-')) else { return };
+    let (text, is_bar) = (file.as_str(), is_block_indicator(file.as_str()));
+    let is_path = text.contains('/')
+        && text.ends_with("sh")
+        && !text.contains(" -")
+        && !text.contains(" /")
+        && !text.contains('\n');
+    if !is_bar && (!text.trim().contains([' ', '\n', ';']) || is_path) {
+        return;
+    }
+    let message = format!(
+        "`{name}` takes `{}` for the name of a script file. A command needs `{flag}` right before it.",
+        excerpt(file)
+    );
+    let finding = RULE
+        .error(subject.span(index..index + 1), message)
+        .printing(format!("{name}: cannot open {}: No such file", excerpt(file)));
+    let finding = if is_bar {
+        let has_flag = argv.get(index + 1).is_some_and(|next| next.as_str().starts_with('-'));
+        let (flag, lines) = if has_flag {
+            (argv[index + 1].clone(), &argv[index + 2..])
+        } else {
+            (flag.into(), &argv[index + 1..])
+        };
+        let fix = match lines {
+            [_] | [] if has_flag => subject.replace_words("remove the bar", index..index + 1, &[]),
+            _ => subject.replace_words(
+                "remove the bar, and make one script",
+                index..argv.len(),
+                &[flag, joined(file, lines)],
+            ),
+        };
+        finding.proposing(fix)
+    } else {
+        let script_and_arguments =
+            split_plain(&file.unfilled()).filter(|words| words[0].as_str().ends_with(".sh"));
+        let split = script_and_arguments.and_then(|words| {
+            subject.replace_words("split it into words", index..index + 1, &words)
+        });
+        let add = subject.replace_words(&format!("add {flag}"), index..index, &[Text::from(flag)]);
+        finding.proposing(split).proposing(add)
+    };
+    found.push(finding);
+}

@@ -1,0 +1,63 @@
+//! Quotes that `ssh` loses on the way.
+
+use super::subject::{Subject, as_line, excerpt, is_among};
+use crate::command::{Example, Finding, Rule, Severity};
+use crate::text::Text;
+
+pub static RULE: Rule = Rule {
+    name: "remote-reparse",
+    explanation: "`ssh` joins its words with spaces and the remote shell splits them again, so the \
+        quotes that your own shell removed protect nothing there. Pass the remote command as one quoted \
+        string, with its own quotes inside.",
+    example: Example {
+        format: "shell",
+        bad: "ssh web1 touch 'two words'\n",
+        good: "ssh web1 \"touch 'two words'\"\n",
+    },
+};
+
+pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let Some(run) = subject.process.script.as_ref().filter(|_| subject.process.name() == "ssh")
+    else {
+        return;
+    };
+    let argv = subject.argv();
+    let joins_to_script =
+        |start: &usize| Text::join(&argv[*start..], " ").as_str() == run.text.as_str();
+    let Some(start) = (2..argv.len()).rev().take(64).find(joins_to_script) else { return };
+    let words = &argv[start..];
+    // A first word with spaces is a command line, and the author knows that it is split.
+    if words[0].as_str().contains(' ') {
+        return;
+    }
+    let comes_apart = |index: &usize| {
+        let (word, previous) = (words[*index].as_str().trim(), words[index - 1].as_str());
+        word.contains([' ', '\n'])
+            && !word.starts_with(['"', '\''])
+            && !is_among(previous, "sudo nohup time env exec eval && || | ;")
+    };
+    let Some(index) = (1..words.len()).find(comes_apart) else { return };
+    let is_script =
+        words[index - 1].as_str().starts_with('-') && words[index - 1].as_str().ends_with('c');
+    let plain = !words[index].as_str().contains(['"', '\'', '|', '&', ';', '>', '$', '\\'])
+        && !words[index].as_str().contains(" -")
+        && !words[index].as_str().starts_with('-');
+    let severity = if is_script || (plain && words[0].as_str() != "echo") {
+        Severity::Warning
+    } else {
+        Severity::Note
+    };
+    let message = format!(
+        "`{}` does not stay one word. `ssh` joins its arguments with spaces, and the remote shell splits them again.",
+        excerpt(&words[index])
+    );
+    let line = match words {
+        [shell, _, script] if is_script && is_among(shell.as_str(), "sh /bin/sh") => {
+            script.unfilled()
+        }
+        _ => as_line(words),
+    };
+    let fix =
+        subject.replace_words("quote the remote command as one string", start..argv.len(), &[line]);
+    found.push(RULE.finding(severity, subject.span(start..argv.len()), message).proposing(fix));
+}

@@ -1,0 +1,86 @@
+//! Pipes, redirections and the like in an argv that no shell reads.
+
+use super::subject::{Subject, as_line, excerpt, is_among, is_operator};
+use crate::command::{Example, Finding, Rule, Severity};
+use crate::process::ShellArgv;
+use crate::text::Text;
+
+pub static RULE: Rule = Rule {
+    name: "shell-syntax-without-shell",
+    explanation: "`|`, `&&`, `>`, `*` and `$(…)` mean something only to a shell. Where the tool starts \
+        the program itself, they are ordinary arguments. Use the tool's shell form, or `sh -c`.",
+    example: Example {
+        format: "ansible",
+        bad: "- command: report --daily > /tmp/report\n",
+        good: "- shell: report --daily > /tmp/report\n",
+    },
+};
+
+/// These have operands that look like operators.
+const TAKES_OPERATORS: &str = "expr test [ tr find tmux parallel eval dpkg bc";
+/// These never expand a pattern themselves.
+const TAKES_NO_PATTERNS: &str = "rm cp mv ls cat chmod chown chgrp touch ln";
+
+pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let (argv, name) = (subject.argv(), subject.process.name());
+    if !subject.is_direct_program() || is_among(name, TAKES_OPERATORS) || argv.is_empty() {
+        return;
+    }
+    let report = |index: usize, severity, what: &str, line: Text| {
+        let message = format!(
+            "No shell runs here, so `{}` {what}. `{}` receives it as an argument.",
+            excerpt(&argv[index]),
+            excerpt(&argv[0])
+        );
+        let fix = subject.through_shell(&line).filter(|_| !subject.has_unknown_program());
+        RULE.finding(subject.unless_unknown(severity), subject.span(index..index + 1), message)
+            .proposing(fix)
+    };
+    let position = |wanted: &dyn Fn(&str) -> bool| {
+        argv.iter().skip(1).position(|word| wanted(word.as_str())).map(|at| at + 1)
+    };
+    // A word that a shell should see bare.
+    let with_bare = |index: usize| {
+        Text::join(
+            [&as_line(&argv[..index]), &argv[index].unfilled(), &as_line(&argv[index + 1..])],
+            " ",
+        )
+        .trim_matches(|c| c == ' ')
+    };
+
+    if let Some(index) = (1..argv.len()).find(|&index| {
+        stands_as_operator(argv, index) && !(subject.invocation.split && is_quoted(&argv[index]))
+    }) {
+        found.push(report(index, Severity::Warning, "is not an operator", as_line(argv)));
+    } else if let Some(index) = position(&|word| word.contains('/') && word.contains('*'))
+        .filter(|_| is_among(name, TAKES_NO_PATTERNS))
+    {
+        found.push(report(index, Severity::Note, "matches no files", with_bare(index)));
+    } else if let Some(index) = position(&|word| {
+        let inside = word
+            .split_once("$(")
+            .map_or("", |(before, inside)| if before.contains([' ', '\n']) { "" } else { inside });
+        inside.starts_with(|c: char| c.is_ascii_lowercase())
+            && !inside.split([' ', ')']).next().is_some_and(|name| name.contains(['.', '_']))
+    }) && ShellArgv::parse(argv).is_none()
+    {
+        found.push(report(index, Severity::Note, "runs no command", with_bare(index)));
+    }
+}
+
+fn stands_as_operator(argv: &[Text], index: usize) -> bool {
+    let (word, previous) = (argv[index].as_str(), argv[index - 1].as_str());
+    let needs_more = matches!(word, "|" | "||" | "&&" | "<" | ">" | ">>" | ";");
+    // `cut -d '|'` and its kin.
+    let is_value = matches!(previous, "-d" | "-F" | "--sep")
+        || ["delim", "separator"]
+            .iter()
+            .any(|hint| previous.contains(hint) && !previous.contains('='));
+    is_operator(word) && !is_value && !(needs_more && index + 1 == argv.len())
+}
+
+/// Whether the tool's splitter found the word between quotes: a space needs no escape there.
+fn is_quoted(word: &Text) -> bool {
+    word.replace(0..word.len(), "a b")
+        .is_some_and(|edits| edits.iter().any(|edit| edit.with == "a b"))
+}

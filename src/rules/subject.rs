@@ -1,0 +1,165 @@
+//! One process of a command, as a rule sees it: with where its words are written.
+
+use std::ops::Range;
+
+use crate::command::{Change, Command, Fix, Invocation, Place, Severity};
+use crate::process::{Incident, Process, ScriptRun, Site, Starter};
+use crate::syntax::shell;
+use crate::text::{Exposure, Span, Text};
+
+pub(super) struct Subject<'a> {
+    pub command: &'a Command,
+    pub invocation: &'a Invocation,
+    pub process: &'a Process,
+    pub parent: Option<&'a Subject<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn argv(&self) -> &'a [Text] {
+        &self.process.argv
+    }
+
+    /// The process whose argv this one's is a tail of, and where that tail starts.
+    fn origin(&self) -> Option<(&'a Process, usize)> {
+        match self.process.starter {
+            Starter::Wrapper(offset) => self
+                .parent?
+                .origin()
+                .zip(offset)
+                .map(|((origin, outer), own)| (origin, outer + own)),
+            _ => Some((self.process, 0)),
+        }
+    }
+
+    /// Where the words start in the tool's own argv, if no shell has read them.
+    pub fn direct_offset(&self) -> Option<usize> {
+        self.origin()
+            .filter(|(origin, _)| matches!(origin.starter, Starter::Tool))
+            .map(|(_, offset)| offset)
+    }
+
+    /// No shell has read the words, and this is the program that they are meant for.
+    pub fn is_direct_program(&self) -> bool {
+        self.direct_offset().is_some()
+            && self.process.children.is_empty()
+            && self.process.script.is_none()
+    }
+
+    /// The words go to a program that is not in the paste, which may be a shell or a wrapper.
+    pub fn has_unknown_program(&self) -> bool {
+        let unknown = self
+            .argv()
+            .first()
+            .and_then(Text::only_hole)
+            .is_some_and(|hole| hole.exposure == Exposure::Splits);
+        let assumed = matches!(self.process.starter, Starter::Wrapper(_))
+            && self.parent.is_some_and(|parent| parent.process.note.is_some());
+        unknown || assumed
+    }
+
+    pub fn unless_unknown(&self, severity: Severity) -> Severity {
+        if self.has_unknown_program() { Severity::Note } else { severity }
+    }
+
+    /// An image brings its own programs, so less is known about them.
+    pub fn in_container(&self) -> bool {
+        matches!(self.command.place, Place::Container | Place::Build | Place::Runner)
+            || self.parent.is_some_and(|parent| {
+                parent.process.boundary == Some("in the container") || parent.in_container()
+            })
+    }
+
+    pub fn has_setting(&self, name: &str) -> bool {
+        self.command.settings.iter().any(|setting| setting == name)
+    }
+
+    pub fn site(&self) -> Option<&'a Site> {
+        if let Starter::Shell(site) = &self.process.starter { Some(site) } else { None }
+    }
+
+    /// The script that this process runs, or the pasted line that it is.
+    pub fn scripts(&self) -> impl Iterator<Item = &'a ScriptRun> {
+        self.process.script.iter().chain(&self.process.typed_in).map(|run| &**run)
+    }
+
+    /// The part of a script that belongs to this command.
+    pub fn part(&self, run: &ScriptRun) -> Range<usize> {
+        let shared = self
+            .invocation
+            .script
+            .as_ref()
+            .filter(|script| std::rc::Rc::ptr_eq(&script.text, &run.text));
+        shared.map_or(0..run.text.len(), |script| script.part.clone())
+    }
+
+    pub fn incidents(&self, run: &'a ScriptRun) -> impl Iterator<Item = &'a Incident> {
+        let part = self.part(run);
+        run.incidents.iter().filter(move |incident| part.contains(&incident.at))
+    }
+
+    /// The source of some of the words.
+    pub fn span(&self, words: Range<usize>) -> Span {
+        let spans = self.argv().get(words).unwrap_or_default().iter().filter_map(Text::span);
+        spans.reduce(Span::cover).unwrap_or(self.command.span)
+    }
+
+    /// A fix that puts `with` in the place of some of the words.
+    pub fn replace_words(&self, title: &str, words: Range<usize>, with: &[Text]) -> Option<Fix> {
+        let (origin, offset) = self.origin()?;
+        let range = offset + words.start..offset + words.end;
+        let Starter::Shell(site) = &origin.starter else {
+            return Fix::new(
+                title,
+                [self.command.mend(&Change::Words { range, with }).map(|fix| fix.edits)],
+            );
+        };
+        let line = Text::join(&with.iter().map(shell::quote).collect::<Vec<_>>(), " ");
+        let start = site.words.get(range.start)?.start;
+        let (end, gap) =
+            if range.is_empty() { (start, " ") } else { (site.words.get(range.end - 1)?.end, "") };
+        Fix::new(title, [site.script.replace(start..end, &format!("{}{gap}", line.known()?))])
+    }
+
+    /// A fix that runs `script` through a shell, in the place of this process's argv.
+    pub fn through_shell(&self, script: &Text) -> Option<Fix> {
+        if let Starter::Tool = self.process.starter {
+            return self.command.mend(&Change::Script(script));
+        }
+        self.replace_words(
+            "run it through sh -c",
+            0..self.argv().len(),
+            &Invocation::through("sh", script.clone()).argv,
+        )
+    }
+}
+
+/// Whether a whole word is one of the shell's operators, or a redirection with its target.
+pub(super) fn is_operator(word: &str) -> bool {
+    let redirection = word.trim_start_matches(['1', '2', '&']);
+    let target = redirection.trim_start_matches('>');
+    matches!(word, "|" | "||" | "&&" | "&" | "<" | ";")
+        || (redirection.starts_with('>')
+            && word.len() - target.len() <= 3
+            && (matches!(target, "" | "&1" | "&2") || target.starts_with('/')))
+}
+
+/// The command line that words were meant as: operators stay bare, and the rest are quoted.
+pub(super) fn as_line(words: &[Text]) -> Text {
+    let spell = |word: &Text| {
+        if is_operator(word.as_str()) { word.clone() } else { shell::quote(&word.unfilled()) }
+    };
+    Text::join(&words.iter().map(spell).collect::<Vec<_>>(), " ")
+}
+
+/// Text to quote in a message, between backticks.
+pub(super) fn excerpt(text: &Text) -> String {
+    const LONGEST: usize = 48;
+    let written = text.written().replace('`', "'");
+    let line = written.trim_matches('\n').split('\n').next().unwrap_or_default();
+    let shown: String = line.chars().take(LONGEST).collect();
+    if shown.len() < written.trim_matches('\n').len() { shown + "…" } else { shown }
+}
+
+pub(super) fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}

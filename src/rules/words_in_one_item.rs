@@ -1,0 +1,108 @@
+//! Several words in one item of an argv.
+
+use super::subject::{Subject, as_line, excerpt, is_among};
+use crate::command::{Example, Finding, Rule, Severity};
+use crate::process::{Kind, ShellArgv, split_plain};
+use crate::text::Text;
+
+pub static RULE: Rule = Rule {
+    name: "words-in-one-item",
+    explanation: "Each item of a list is one argument, and nothing splits it. A whole command line in \
+        the first item is taken for the program's name, and `--port 80` for one unknown option. Give \
+        each word an item, or hand the line to `sh -c` if it needs a shell.",
+    example: Example {
+        format: "kubernetes",
+        bad: "command: [\"serve --port 80\"]\n",
+        good: "command: [serve, --port, \"80\"]\n",
+    },
+};
+
+pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    if subject.process.kind != Kind::Program {
+        return;
+    }
+    let before = found.len();
+    found.extend(program(subject));
+    if found.len() == before && subject.is_direct_program() && !subject.invocation.split {
+        found.extend((1..subject.argv().len()).filter_map(|index| option(subject, index)));
+    }
+}
+
+fn program(subject: &Subject<'_>) -> Option<Finding> {
+    let (word, rest) = subject.argv().split_first()?;
+    let (first, after) = word.as_str().split_once([' ', '\t', '\n'])?;
+    let has_arguments = after.starts_with(['-', '/'])
+        || [" -", " /", " |", " &"].iter().any(|sign| after.contains(sign));
+    // `/opt/My App/run` and `C:\Program Files\...` are one name.
+    if first.contains(":\\") || (first.contains('/') && after.contains('/') && !has_arguments) {
+        return None;
+    }
+    let certain = subject.site().is_none() && (has_arguments || !first.contains('/'));
+    let severity =
+        subject.unless_unknown(if certain { Severity::Error } else { Severity::Warning });
+    let message = format!(
+        "`{}` is one word here. It is looked up as the name of a program, spaces and all.",
+        excerpt(word)
+    );
+    let finding = RULE.finding(severity, subject.span(0..1), message);
+    let finding = finding.printing(
+        subject
+            .command
+            .refusal
+            .clone()
+            .unwrap_or_else(|| format!("{}: no such file or directory", excerpt(word))),
+    );
+    let mut line = word.unfilled();
+    let split = split_plain(&line)
+        .and_then(|words| subject.replace_words("split it into words", 0..1, &words));
+    if !rest.is_empty() {
+        line = Text::join([&line, &as_line(rest)], " ");
+    }
+    Some(finding.proposing(split.or_else(|| subject.through_shell(&line))))
+}
+
+fn option(subject: &Subject<'_>, index: usize) -> Option<Finding> {
+    let (word, previous) = (&subject.argv()[index], subject.argv()[index - 1].as_str());
+    let (flag, value) = word.as_str().split_once([' ', '\t'])?;
+    let name = flag.strip_prefix("--").or(flag.strip_prefix('-'))?;
+    let is_flag = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let two_options = flag.contains('=')
+        && value.starts_with("--")
+        && !["arg", "opt", "flag", "param"]
+            .iter()
+            .any(|hint| flag.to_ascii_lowercase().contains(hint));
+    // After `-c` or `--extra-args`, a run of options is that option's value.
+    let takes_options = previous.starts_with('-')
+        && !previous.contains(['=', ' '])
+        && (previous.len() == 2
+            || ["arg", "opt", "flag", "param", "cmd", "command"]
+                .iter()
+                .any(|hint| previous.contains(hint)));
+    if !(is_flag || two_options)
+        || value.trim().is_empty()
+        || takes_options
+        || is_among(subject.process.name(), "echo printf")
+    {
+        return None;
+    }
+    let is_shell =
+        ShellArgv::parse(subject.argv()).is_some_and(|shell| shell.illegal_option().is_some());
+    // getopt reads `-p 80` as `-p` with the value " 80", which many programs accept.
+    let may_work = !is_shell && (two_options || (flag.len() == 2 && !value.contains(" -")));
+    let severity =
+        subject.unless_unknown(if may_work { Severity::Note } else { Severity::Warning });
+    let message = format!(
+        "`{}` arrives as one argument. The program sees one option with a space in it, not `{flag}` and what follows.",
+        excerpt(word)
+    );
+    let word = word.unfilled();
+    let words = match is_shell {
+        true => Some(vec![word.slice(0..flag.len()), word.slice(flag.len() + 1..word.len())]),
+        false => split_plain(&word)
+            .or_else(|| (!word.as_str().contains(['"', '\''])).then(|| word.words())),
+    };
+    let fix = words
+        .and_then(|words| subject.replace_words("split it into words", index..index + 1, &words));
+    Some(RULE.finding(severity, subject.span(index..index + 1), message).proposing(fix))
+}

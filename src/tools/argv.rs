@@ -1,0 +1,99 @@
+//! An argv as a JSON array of strings.
+
+use std::rc::Rc;
+
+use super::{Likeness, Target, Tool};
+use crate::command::{Change, Command, Fix, Invocation, Job, Place, Reading};
+use crate::rules;
+use crate::syntax::yaml::{Kind, Loader, Node, write};
+use crate::syntax::{Language, json};
+use crate::text::Text;
+
+pub static TOOL: Tool = Tool {
+    id: "argv",
+    name: "JSON argv",
+    language: Language::Yaml,
+    evidence: "from the JSON specification",
+    detect,
+    read,
+    targets: &[Target {
+        format: "argv",
+        variant: "json",
+        title: "JSON array",
+        card: "Shell",
+        place: Place::Terminal,
+        write,
+    }],
+    rules: &[],
+};
+
+/// `[ "$x" = y ]` is shell, so the first string must be followed by a comma or the end.
+fn detect(text: &str) -> Likeness {
+    let Some(inside) = text.trim_start().strip_prefix('[').map(str::trim_start) else {
+        return Likeness::No;
+    };
+    let Some(quote) = inside.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
+        return Likeness::No;
+    };
+    let mut escaped = false;
+    let closes = |c: char| {
+        let closes = !escaped && c == quote;
+        escaped = !escaped && c == '\\';
+        closes
+    };
+    let after = inside[1..].split_once(closes).map_or("", |(_, after)| after.trim());
+    let alone = after == "]" && !inside[1..].starts_with('$');
+    if after.is_empty() || after.starts_with(',') || alone {
+        Likeness::Certain
+    } else {
+        Likeness::No
+    }
+}
+
+fn read(document: &Text, reading: &mut Reading<'_>) {
+    for list in rules::yaml::parse(document, Loader::Compose, reading) {
+        let mut command = Command::new("", list.span(), Place::Terminal);
+        command.refusal = list.refusal();
+        if !list.is_list() {
+            let message =
+                "This is not a JSON array. An argv is written `[\"program\", \"argument\"]`.";
+            reading.findings.push(rules::wrong_value_type::RULE.error(list.span(), message));
+            continue;
+        }
+        for item in list.items().filter(|item| item.kind() != Kind::String) {
+            command.refusal = Some("an argument is not a string".to_owned());
+            reading.findings.push(rules::yaml::not_a_string(&item, "an argv holds only strings"));
+        }
+        let argv: Vec<Text> = list.items().map(|item| item.text()).collect();
+        command.add_layer(
+            "JSON",
+            "Removes each string's quotes and reads its backslashes. Nothing is split",
+        );
+        command.invocations.extend((!argv.is_empty()).then(|| Invocation::new(argv)));
+        command.mender = Some(Rc::new(move |change| mend(&list, change)));
+        reading.commands.push(command);
+    }
+}
+
+fn mend(list: &Node, change: &Change<'_>) -> Option<Fix> {
+    let strings =
+        |words: &[Text]| words.iter().map(|word| json::string(&word.written())).collect::<Vec<_>>();
+    let (title, edits) = match change {
+        Change::Words { range, with } => {
+            ("rewrite the arguments", list.splice(range.clone(), &strings(with)))
+        }
+        Change::Script(script) => {
+            let argv = Invocation::through("sh", Text::clone(script)).argv;
+            ("run it through sh -c", list.splice(0..list.items().count(), &strings(&argv)))
+        }
+        _ => return None,
+    };
+    Fix::new(title, [edits])
+}
+
+fn write(job: &Job) -> Result<Vec<String>, String> {
+    let argv = job.with_context_inline().argv();
+    let items: Vec<String> =
+        argv.iter().map(|word| json::string(&word.with_placeholders())).collect();
+    Ok(vec![write::flow_list(&items) + "\n"])
+}
