@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 
 use super::input::{self, Input};
-use super::{Failure, Outcome, link};
+use super::{Failure, Outcome, check, link};
 use crate::command::Options;
 use crate::syntax::shell::Dialect;
 use crate::tools::{self, TOOLS, Target};
@@ -50,6 +50,8 @@ pub enum Action {
         #[command(flatten)]
         input: Input,
     },
+    /// Report what is wrong with the commands in files and folders
+    Check(check::Request),
     /// Print a permalink that opens the input in the page
     Link(link::Request),
 }

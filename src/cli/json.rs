@@ -5,21 +5,23 @@ use crate::report::Report;
 use crate::share::json::{array, command, object, string};
 use crate::text::Lines;
 
-pub fn report(report: &Report, path: Option<&str>) -> String {
+pub fn report(report: &Report) -> String {
+    object(&fields(report, &Vec::from_iter(&report.findings)))
+}
+
+pub fn fields(report: &Report, findings: &[&Finding]) -> Vec<(&'static str, String)> {
     let lines = Lines::new(&report.input);
-    let mut fields = Vec::from_iter(path.map(|path| ("path", string(path))));
-    fields.extend([
+    vec![
         ("format", string(report.format.id)),
         ("commands", each(&report.commands, |traced| command(traced, &lines))),
-        ("findings", each(&report.findings, |it| finding(it, &lines))),
+        ("findings", each(findings, |it| finding(it, &lines))),
         ("values", each(&report.variables, variable)),
         ("set_aside", each(&report.set_aside, |phrase| string(phrase))),
         ("alternatives", each(&report.alternatives, |tool| string(tool.id))),
-    ]);
-    object(&fields)
+    ]
 }
 
-fn each<T>(items: &[T], json: impl Fn(&T) -> String) -> String {
+pub fn each<T>(items: &[T], json: impl Fn(&T) -> String) -> String {
     array(items.iter().map(json).collect())
 }
 

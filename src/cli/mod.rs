@@ -1,9 +1,11 @@
 //! The command line. It reads files and presents a [`Report`](crate::report::Report).
 
 mod arguments;
+mod check;
 mod convert;
 mod diagnostic;
 mod explain;
+mod ignores;
 mod input;
 mod json;
 mod link;
@@ -40,14 +42,13 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Outcome {
     let options = arguments.settings.options()?;
     let output = match arguments.action {
-        Action::Explain { input, json: true } => {
-            json::report(&input.analyze(&options)?, None) + "\n"
-        }
+        Action::Explain { input, json: true } => json::report(&input.analyze(&options)?) + "\n",
         Action::Explain { input, .. } => explain::text(&input.analyze(&options)?, &input.name()),
         Action::Convert { input, to, command, whole } => {
             convert::equivalent(&input.analyze(&options)?, to, command, whole)?
         }
         Action::Fix { input } => input.analyze(&options)?.fixed_input(),
+        Action::Check(request) => return check::run(&request, &options),
         Action::Link(request) => link::permalink(&request, options)? + "\n",
     };
     print(&output)?;

@@ -31,6 +31,8 @@ const PASSWORD_FLAGS: [(&str, &str); 3] = [
     ("redis-cli", "-a"),
     ("ldapsearch ldapadd ldapmodify", "-w"),
 ];
+/// Programs that take `-pPASSWORD`.
+const ATTACHED: &str = "mysql mysqldump mysqladmin mariadb sshpass";
 /// No name is further from its value. It keeps the scan linear.
 const REACH: usize = 200;
 
@@ -125,7 +127,7 @@ impl<'a> Scan<'a> {
             found(PASSWORD, self.after_user(self.value(self.next_argument(range.end)?))?)
         } else if flag.is_some_and(|(_, flag)| *flag == word) {
             found(PASSWORD, self.value(self.next_argument(range.end)?))
-        } else if word.starts_with("-p") && self.program.starts_with(['m', 's']) {
+        } else if word.starts_with("-p") && listed(ATTACHED, self.program) {
             found(PASSWORD, self.value(range.start + 2))
         } else if word == "echo" {
             found(PASSWORD, self.piped(range.end)?)
@@ -133,7 +135,7 @@ impl<'a> Scan<'a> {
             found(kind, self.named(range)?)
         } else {
             let with_flag = PASSWORD_FLAGS.iter().any(|(programs, _)| listed(programs, word));
-            if with_flag || listed("curl mysql mysqldump mysqladmin mariadb", word) {
+            if with_flag || listed(ATTACHED, word) || listed("curl ssh scp", word) {
                 self.program = &self.text[range];
             }
             None

@@ -1,0 +1,150 @@
+//! Telling from a file's name and content whether it holds commands, and in which format.
+
+use std::path::Path;
+
+use crate::report::{Engine, Source};
+use crate::syntax::Language;
+use crate::tools::{self, Likeness, TOOLS, Tool};
+
+/// Prose, other languages and data. They may quote a config, but no tool runs it from there.
+const FOREIGN: &str = "md mdx markdown rst adoc asciidoc html htm tex org po go rs py rb js mjs \
+    cjs jsx ts tsx java kt scala groovy c h cc cpp hpp cs php pl pm lua swift proto css scss sql \
+    vcl ps1 bat fish zsh bats bzl bazel mk xml svg csv tsv lock sum log patch diff snap golden \
+    png jpg jpeg gif ico webp pdf gz tgz xz zip jar woff woff2 ttf wasm pem crt";
+/// Endings after the real extension.
+const TEMPLATES: [(&str, Option<Engine>); 5] = [
+    ("j2 jinja jinja2", Some(Engine::Jinja)),
+    ("erb epp", Some(Engine::Erb)),
+    ("gotmpl tpl tmpl", Some(Engine::Go)),
+    ("tftpl", Some(Engine::Terraform)),
+    ("in template example sample dist", None),
+];
+/// Extensions, or whole names, that only one format has.
+const NAMED: [(&str, &str); 6] = [
+    ("sh bash", "shell"),
+    ("tf tofu", "terraform"),
+    ("pp", "puppet"),
+    ("dockerfile containerfile", "dockerfile"),
+    ("service socket", "systemd"),
+    ("cron crontab", "crontab"),
+];
+/// Parts of a path that say whose a YAML file is, where its keys fit several tools.
+const PLACES: [(&str, &str); 6] = [
+    ("/tasks/", "ansible"),
+    ("/handlers/", "ansible"),
+    ("/.github/workflows/", "github-actions"),
+    (".gitlab-ci.", "gitlab-ci"),
+    ("compose.", "compose"),
+    ("/cron.d/", "crontab"),
+];
+
+pub enum Kind {
+    Config(&'static Tool),
+    /// YAML or JSON for some other tool.
+    Data,
+    Other,
+}
+
+pub struct Name {
+    /// In lower case, with `/` before every part.
+    path: String,
+    extension: String,
+    engine: Option<Engine>,
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|item| item == word)
+}
+
+impl Name {
+    pub fn of(path: &Path) -> Self {
+        let path = format!("/{}", path.to_string_lossy().replace('\\', "/").to_lowercase());
+        let mut endings = path.rsplit('/').next().unwrap_or("").rsplit('.');
+        let last = endings.next().unwrap_or("");
+        let template = TEMPLATES.iter().find(|(list, _)| listed(list, last));
+        let extension = template.and_then(|_| endings.next()).unwrap_or(last).to_owned();
+        Self { engine: template.and_then(|(_, engine)| *engine), extension, path }
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        listed(FOREIGN, &self.extension)
+    }
+
+    pub fn may_be_config(&self) -> bool {
+        self.own_format().is_some() || listed("yaml yml", &self.extension)
+    }
+
+    pub fn source(&self, text: &str) -> Source {
+        match self.engine {
+            // Terraform's templates were long called `.tpl` too.
+            Some(Engine::Go) if !text.contains("{{") || text.contains("%{") => {
+                Source::Template(Engine::Terraform)
+            }
+            Some(engine) => Source::Template(engine),
+            None => Source::File,
+        }
+    }
+
+    pub fn kind(&self, text: &str) -> Kind {
+        let config = |id| tools::tool(id).map_or(Kind::Other, Kind::Config);
+        if self.is_foreign() {
+            return Kind::Other;
+        }
+        if let Some(shebang) = text.strip_prefix("#!").and_then(|rest| rest.lines().next()) {
+            let is_shell = |word| listed("sh bash dash ash busybox", word);
+            if shebang.split(['/', ' ']).any(is_shell) {
+                return config("shell");
+            } else if !listed("yaml yml pp", &self.extension) {
+                return Kind::Other;
+            }
+        }
+        if let Some(id) = self.own_format() {
+            return config(id);
+        }
+        let is_data = listed("yaml yml json", &self.extension);
+        let language = if is_data { Some(Language::Yaml) } else { language(text) };
+        match language.and_then(|language| self.best(text, language)) {
+            Some(tool) => Kind::Config(tool),
+            None if is_data => Kind::Data,
+            None => Kind::Other,
+        }
+    }
+
+    fn own_format(&self) -> Option<&'static str> {
+        NAMED.iter().find(|(list, _)| listed(list, &self.extension)).map(|(_, id)| *id)
+    }
+
+    /// An array of strings is data unless someone says otherwise, and so is a stray `command:`.
+    fn best(&self, text: &str, language: Language) -> Option<&'static Tool> {
+        let mut best = None;
+        for tool in TOOLS.iter().filter(|tool| tool.language == language && tool.id != "argv") {
+            let placed = PLACES.iter().any(|(part, id)| *id == tool.id && self.path.contains(part));
+            let fit = ((tool.detect)(text), placed);
+            if fit > (Likeness::Possible, false) && best.is_none_or(|(other, _)| fit > other) {
+                best = Some((fit, *tool));
+            }
+        }
+        best.map(|(_, tool)| tool)
+    }
+}
+
+/// The language that the first line of code could open. Prose and most source code open none.
+fn language(text: &str) -> Option<Language> {
+    let is_code =
+        |line: &&str| !line.is_empty() && !line.starts_with(['#', ';']) && !line.starts_with("{%");
+    let line = text.lines().map(str::trim).find(is_code)?;
+    let first = line.split([' ', '\t']).next()?;
+    let is_key = first.strip_suffix(':').is_some_and(|key| key.starts_with(char::is_lowercase));
+    if is_key || listed("--- - { [", first) || first.starts_with("{\"") {
+        Some(Language::Yaml)
+    } else if listed("resource locals variable provider terraform module data", first) {
+        Some(Language::Hcl)
+    } else if listed("exec class define node", first) && line.contains(['{', '(']) {
+        Some(Language::Puppet)
+    } else {
+        let is_line = listed("FROM ARG [Unit] [Service] [Socket]", first)
+            || first.starts_with(|c: char| c.is_ascii_digit() || "*@".contains(c))
+            || ["SHELL=", "PATH=", "MAILTO="].iter().any(|name| first.starts_with(name));
+        is_line.then_some(Language::Lines)
+    }
+}

@@ -1,0 +1,111 @@
+//! `argvlens check`: every command in some files and folders.
+
+mod classify;
+mod file;
+mod unread;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use ignore::WalkBuilder;
+use rayon::prelude::*;
+
+use super::{Failure, Outcome, counted, print, tell};
+use crate::command::{Options, Severity};
+use crate::share::{json, visible};
+use file::Checked;
+
+/// As much as a main thread has, which is what the limits on nesting allow for.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Args)]
+pub struct Request {
+    /// Files, which are always read, and folders to search; - is standard input
+    #[arg(value_name = "PATH", default_value = "-")]
+    paths: Vec<PathBuf>,
+    /// Print a JSON array, with an object for each file
+    #[arg(long)]
+    json: bool,
+    /// Print notes too, not only errors and warnings
+    #[arg(long)]
+    notes: bool,
+    /// Skip a named file that a search of its folder would skip for its content
+    #[arg(long)]
+    skip_unknown: bool,
+}
+
+pub fn run(request: &Request, options: &Options) -> Outcome {
+    let (files, mut failures) = files(&request.paths);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|error| Failure::Unusable(format!("cannot start threads: {error}")))?;
+    let check = |(path, named): (&PathBuf, &bool)| {
+        file::check(path, *named && !request.skip_unknown, request, options)
+    };
+    let checked: Vec<Checked> = pool.install(|| files.par_iter().filter_map(check).collect());
+    let outputs = checked.iter().map(|file| file.output.clone());
+    print(&match request.json {
+        true => json::array(outputs.filter(|output| !output.is_empty()).collect()) + "\n",
+        false => outputs.collect::<String>() + &summary(&checked, files.len(), request),
+    })?;
+    failures.extend(checked.iter().filter_map(|file| file.failure.clone()));
+    failures.iter().for_each(|failure| tell(failure));
+    let serious = checked.iter().flat_map(|file| &file.severities).any(|it| *it > Severity::Note);
+    Ok(ExitCode::from(if failures.is_empty() { u8::from(serious) } else { 2 }))
+}
+
+/// Each file once, in order, with whether it was named outright; and the folders that failed.
+fn files(paths: &[PathBuf]) -> (BTreeMap<PathBuf, bool>, Vec<String>) {
+    let (mut files, mut failures) = (BTreeMap::new(), Vec::new());
+    for path in paths {
+        if !path.is_dir() {
+            files.insert(path.clone(), true);
+            continue;
+        }
+        let mut walk = WalkBuilder::new(path);
+        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                    let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+                    files.entry(path.to_owned()).or_insert(false);
+                }
+                Ok(_) => {}
+                Err(error) => failures.push(error.to_string()),
+            }
+        }
+    }
+    (files, failures)
+}
+
+fn summary(checked: &[Checked], seen: usize, request: &Request) -> String {
+    let mut text = String::new();
+    let unread: Vec<&Checked> = checked.iter().filter(|file| !file.unread.is_empty()).collect();
+    if !unread.is_empty() {
+        text +=
+            &format!("Commands that could not be read, in {}:\n", counted(unread.len(), "file"));
+        for file in unread {
+            text += &format!("  {}: {}\n", visible(&file.name), visible(&file.unread.join("; ")));
+        }
+        text.push('\n');
+    }
+    let severities = || checked.iter().flat_map(|file| &file.severities);
+    let count = |wanted: Severity| severities().filter(|severity| **severity == wanted).count();
+    let read = checked.iter().filter(|file| file.was_read).count();
+    let commands = counted(checked.iter().map(|file| file.commands).sum(), "command");
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| counted(count(severity), severity.id()));
+    text += &format!("Read {commands} in {}", counted(read, "file"));
+    if seen > read {
+        text += &format!(" and skipped {}", counted(seen - read, "other"));
+    }
+    text += &format!(": {}", counts.join(", "));
+    if count(Severity::Note) > 0 && !request.notes {
+        text += " (see --notes)";
+    }
+    match checked.iter().map(|file| file.ignored).sum() {
+        0 => text + ".\n",
+        ignored => format!("{text}, {ignored} ignored.\n"),
+    }
+}

@@ -1,0 +1,107 @@
+//! A plain search for commands, to name those that no reader took. Silence must not look like a pass.
+
+use crate::command::Severity;
+use crate::report::Report;
+use crate::rules::{limit, syntax_error};
+use crate::syntax::Language;
+use crate::text::{Lines, Span, line_ranges};
+
+const YAML_KEYS: &str = "command args entrypoint runcmd bootcmd preKubeadmCommands \
+    postKubeadmCommands bootCommands ansible.builtin.command ansible.builtin.shell";
+/// Keys that hold a command only in some formats, with the format.
+const OWN_KEYS: [(&str, &str); 4] =
+    [("shell", "ansible"), ("raw", "ansible"), ("run", "github-actions"), ("script", "gitlab-ci")];
+const OPENERS: [&str; 6] = [
+    "provisioner \"local-exec\"",
+    "provisioner \"remote-exec\"",
+    "exec {",
+    "exec{",
+    "ExecStart=/",
+    "RUN ",
+];
+/// Lines named for one reason.
+const NAMED: usize = 5;
+
+pub fn in_unknown_format(text: &str) -> Vec<String> {
+    let found: Vec<usize> = candidates(text, "", Language::Yaml).map(|line| line.start).collect();
+    Vec::from_iter(reason("not a format that argvlens knows", text, &found))
+}
+
+pub fn in_report(report: &Report) -> Vec<String> {
+    let text = &*report.input;
+    let mut read: Vec<Span> = report.commands.iter().map(|traced| traced.command.span).collect();
+    read.sort();
+    let mut reach = 0;
+    for span in &mut read {
+        reach = reach.max(span.end);
+        span.end = reach;
+    }
+    let is_read = |line: &Span| {
+        let before = read.partition_point(|span| span.start < line.end);
+        before > 0 && read[before - 1].end > line.start
+    };
+    let candidates = candidates(text, report.format.id, report.format.language);
+    let missed: Vec<usize> =
+        candidates.filter(|line| !is_read(line)).map(|line| line.start).collect();
+    let raised = |name: &str, least: Severity| -> Vec<usize> {
+        let findings =
+            report.findings.iter().filter(|it| it.rule.name == name && it.severity >= least);
+        findings.map(|finding| finding.span.start).collect()
+    };
+    let reasons = [
+        reason("no command was read there", text, &missed),
+        reason("past a limit", text, &raised(limit::RULE.name, Severity::Note)),
+        reason("a syntax error", text, &raised(syntax_error::RULE.name, Severity::Note)),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+fn reason(why: &str, text: &str, offsets: &[usize]) -> Option<String> {
+    offsets.first()?;
+    let lines = Lines::new(text);
+    let named: Vec<String> =
+        offsets.iter().take(NAMED).map(|at| lines.line(*at).to_string()).collect();
+    Some(match offsets.len() {
+        1 => format!("line {} ({why})", named[0]),
+        2..=NAMED => format!("lines {} ({why})", named.join(", ")),
+        count => format!("lines {} and {} more ({why})", named.join(", "), count - NAMED),
+    })
+}
+
+/// The lines that look like the start of a command.
+fn candidates<'a>(
+    text: &'a str,
+    format: &'a str,
+    language: Language,
+) -> impl Iterator<Item = Span> + 'a {
+    let found = line_ranges(text).filter(move |range| {
+        let line = text[range.clone()].trim_ascii();
+        match language {
+            Language::Shell => false,
+            Language::Yaml => holds_command(line, &text[range.end..], format),
+            _ => OPENERS.iter().any(|opener| line.starts_with(opener)),
+        }
+    });
+    found.map(|range| Span::new(range.start, range.end))
+}
+
+/// A command's key with a string or a list under it. A mapping is a schema, or someone else's.
+fn holds_command(line: &str, below: &str, format: &str) -> bool {
+    let line = line.trim_start_matches(['-', ' ', '"']);
+    if !line.starts_with(['a', 'b', 'c', 'e', 'p', 'r', 's']) {
+        return false;
+    }
+    let Some((key, value)) = line.split_once(':') else { return false };
+    let key = key.trim_end_matches('"');
+    if !YAML_KEYS.split(' ').any(|known| known == key) && !OWN_KEYS.contains(&(key, format)) {
+        return false;
+    }
+    match value.split(" #").next().unwrap_or("").trim_end_matches(',').trim() {
+        "" => {
+            let mut code = below.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+            code.next().is_some_and(|next| next.starts_with("- ") || next.starts_with('['))
+        }
+        "[]" | "{}" | "{" | "null" | "~" | "\"\"" | "''" => false,
+        _ => true,
+    }
+}

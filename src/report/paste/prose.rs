@@ -1,0 +1,77 @@
+//! What people write around and between lines of code.
+
+use super::lines::{Line, filled, holds, lines, listed, outside_strings, without};
+use super::{Peeling, detect};
+use crate::text::Text;
+use crate::tools::Likeness;
+
+const ELISIONS: &str = "... .... … [...] (...) <...> […] <snip> [snip] ...snip... ⋮";
+
+/// It reads as English: "Here is my task:".
+pub fn is_sentence(line: &Line<'_>) -> bool {
+    let content = line.body.trim_start_matches(['*', '@']).trim_end_matches([' ', '*']);
+    let first = content.split([' ', ',', ':', '!']).next().unwrap_or("");
+    let mut letters = first.chars();
+    let capitalised = letters.next().is_some_and(char::is_uppercase)
+        && letters.all(|c| c.is_lowercase() || matches!(c, '\'' | '’'));
+    let words = content.split(' ').count();
+    capitalised
+        && (words > 3 || content.ends_with(['.', ':', '?', '!', ',']))
+        && (line.key().is_none() || words > 3)
+        && !content.contains(['=', '{', '|', '$', '<'])
+}
+
+/// Sentences before and after text that is plainly in some format.
+pub fn sentences(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    let last = string.trim_ascii_end().rsplit('\n').next().and_then(|last| lines(last).next())?;
+    if !is_sentence(&filled(string).next()?) && !is_sentence(&last) {
+        return None;
+    }
+    let mut code = filled(string).filter(|line| !is_sentence(line));
+    let first = code.next()?;
+    let (start, mut end) = (first.start, code.last().unwrap_or(first).end);
+    // After a blank line it is a remark. Without one it may be the last line of a script.
+    if !lines(&string[end..]).next().is_some_and(|line| line.is_blank()) {
+        end = string.len();
+    }
+    let (likeness, formats) = detect(&string[start..end]);
+    // `Run make` and `Copy . .` are instructions.
+    let is_config = likeness > Likeness::Fallback && !listed("shell dockerfile", formats[0].id);
+    (is_config && end - start < string.len()).then(|| {
+        peeling.aside("the sentences around it");
+        text.slice(start..end)
+    })
+}
+
+/// Lines that only point at the one above, or stand for lines left out.
+pub fn markers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    let suspect = ["^", "...", "…", "snip", "⋮"].iter().any(|mark| holds(string, mark));
+    if !suspect || string.starts_with("#!") || !lines(string).any(|line| is_marker(&line)) {
+        return None;
+    }
+    let ends_document = |line: &Line<'_>| {
+        let next = filled(&string[line.end..]).next();
+        line.body == "..."
+            && next.is_none_or(|next| next.body.starts_with(['-', '%', '#']) && !next.is_item())
+    };
+    let is_yaml = super::lines::code(string).next().is_some_and(|line| line.is_yaml());
+    let mut markers =
+        outside_strings(string).filter(|line| is_marker(line) && !(is_yaml && ends_document(line)));
+    let rest = without(text, &mut markers)?;
+    peeling.aside("lines of carets or dots");
+    Some(rest)
+}
+
+pub fn is_marker(line: &Line<'_>) -> bool {
+    let content = line.content();
+    let pointer = content.trim_end_matches(" here");
+    match content.as_bytes().first() {
+        Some(b'^' | b'~') => pointer.contains('^') && pointer.chars().all(|c| "^~-".contains(c)),
+        Some(byte) => {
+            !byte.is_ascii_alphanumeric() && content.len() < 12 && listed(ELISIONS, content)
+        }
+        None => false,
+    }
+}

@@ -1,0 +1,260 @@
+//! A file that Helm, Jinja or ERB has yet to render. What an action prints becomes a hole, each
+//! condition is taken as true, and each loop turns once.
+
+mod action;
+
+use std::ops::Range;
+
+use super::Peeling;
+use super::lines::{BLANKS, Line, Strings, code, holds, lines, listed, outside_strings};
+use crate::text::{Hole, Stage, Text};
+use crate::tools::Likeness;
+pub use action::Engine;
+use action::{Action, Role};
+
+/// Keys whose value is a list of arguments or commands.
+const LISTS: &str = "command args extraArgs entrypoint runcmd bootcmd preKubeadmCommands \
+    postKubeadmCommands";
+/// Functions that print whole lines of YAML.
+const STRUCTURAL: &str = "toYaml nindent indent toJson to_yaml to_nice_yaml to_json";
+
+pub fn on_evidence(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    (holds(string, "{{") || holds(string, "{%") || holds(string, "<%")).then_some(())?;
+    let first = code(string).next()?;
+    let is_config =
+        first.is_yaml() || first.content().starts_with(['{', '[', '<']) || first.body.contains('=');
+    (is_config && !string.starts_with("#!") && !holds(string, "# Source: ")).then_some(())?;
+    let engine = evidence(string)?;
+    // These tools read such braces themselves, and a Go template in them is a fault to report.
+    let (likeness, formats) = peeling.formats(string);
+    let own = "ansible github-actions terraform puppet cloud-init cluster-api shell argv";
+    let is_chart = engine == Engine::Go && formats[0].id == "cluster-api";
+    if likeness >= Likeness::Likely && listed(own, formats[0].id) && !is_chart {
+        return None;
+    }
+    (likeness > Likeness::Fallback || first.is_yaml()).then_some(())?;
+    (engine == Engine::Go || formats.iter().all(|it| it.id != "ansible")).then_some(())?;
+    render(text, engine, peeling)
+}
+
+/// Braces in a string are a program's own, unless they name Helm's objects. Elsewhere, an action
+/// that starts a line or a value is not YAML.
+fn evidence(string: &str) -> Option<Engine> {
+    let helm = [".Values.", ".Release.", ".Chart.", "include \""];
+    let names_helm = |action: &Action<'_>| helm.iter().any(|it| action.code.contains(it));
+    if helm.iter().any(|it| holds(string, it)) && Engine::Go.actions(string).iter().any(names_helm)
+    {
+        return Some(Engine::Go);
+    }
+    outside_strings(string).find_map(|line| {
+        let value = line.entry().2;
+        let Some(code) = value.strip_prefix("{{") else {
+            let opens = |start| line.content().starts_with(start);
+            return opens("{%").then_some(Engine::Jinja).or(opens("<%").then_some(Engine::Erb));
+        };
+        let first = code.trim_start_matches(['-', ' ']).split(' ').next()?;
+        let is_go = first.starts_with(['.', '$', '/']) || listed("if range with end toYaml", first);
+        Some(if is_go { Engine::Go } else { Engine::Jinja })
+    })
+}
+
+pub fn render(text: &Text, engine: Engine, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let actions = engine.actions(text.as_str());
+    actions.first()?;
+    let mut renderer = Renderer { text, out: Text::new(), layout: Layout::default() };
+    let mut rest = &actions[..];
+    let mut done = 0;
+    for line in lines(text.as_str()) {
+        if line.end <= done {
+            continue;
+        }
+        // An action may span lines, and then they are one.
+        let (mut end, mut count) = (line.end, 0);
+        while let Some(action) = rest.get(count).filter(|action| action.range.start < end) {
+            end = end.max(line_end(text.as_str(), action.range.end, end));
+            count += 1;
+        }
+        let own;
+        (own, rest) = rest.split_at(count);
+        done = end;
+        if let Some(other) = own
+            .iter()
+            .position(|it| it.role == Role::Else)
+            .filter(|_| is_alone(text, &line, own, end))
+        {
+            let from = actions.len() - rest.len() - own.len() + other;
+            let close = closer(&actions[from..]).map_or(actions.len() - 1, |length| from + length);
+            done = line_end(text.as_str(), actions[close].range.end, 0);
+            rest = &actions[close..];
+            rest = &rest[rest.partition_point(|action| action.range.start < done)..];
+            note_branch(text, actions[from].range.clone(), done, peeling);
+        } else {
+            renderer.line(&line, end, own, peeling);
+        }
+    }
+    let has_conditions = actions.iter().any(|action| action.role == Role::Open);
+    let how = if has_conditions { ", with each condition taken as true" } else { "" };
+    peeling.aside(&format!("{} actions{how}", engine.name()));
+    peeling.hint = peeling.hint.or((engine == Engine::Go).then_some("kubernetes"));
+    // What is left of the braces is meant literally.
+    peeling.finish();
+    Some(renderer.out)
+}
+
+/// The end of the line that holds `at`, which is `known` if that lies beyond it.
+fn line_end(string: &str, at: usize, known: usize) -> usize {
+    if at < known { known } else { string[at..].find('\n').map_or(string.len(), |it| at + it + 1) }
+}
+
+/// Nothing but blanks stands beside the line's actions.
+fn is_alone(text: &Text, line: &Line<'_>, actions: &[Action<'_>], end: usize) -> bool {
+    let starts = actions.iter().map(|action| action.range.start).chain([end]);
+    let ends = [line.start].into_iter().chain(actions.iter().map(|action| action.range.end));
+    !actions.is_empty()
+        && ends.zip(starts).all(|(from, to)| text.as_str()[from..to].trim().is_empty())
+}
+
+/// The index of the action that closes the block which `actions[0]` opens or continues.
+fn closer(actions: &[Action<'_>]) -> Option<usize> {
+    let mut depth = 1_usize;
+    let closes = |action: &Action<'_>| {
+        depth += usize::from(action.role == Role::Open);
+        depth -= usize::from(action.role == Role::Close);
+        depth == 0
+    };
+    actions[1..].iter().position(closes).map(|index| index + 1)
+}
+
+fn note_branch(text: &Text, action: Range<usize>, end: usize, peeling: &mut Peeling<'_>) {
+    if lines(&text.as_str()[action.end..end])
+        .any(|line| line.key().is_some_and(|it| listed(LISTS, it)))
+    {
+        let message =
+            "The condition above is taken as true, so the command in this branch is not read.";
+        peeling.assume(text.span_of(action), message);
+    }
+}
+
+struct Renderer<'a> {
+    text: &'a Text,
+    out: Text,
+    layout: Layout<'a>,
+}
+
+/// What the lines so far say about the next one.
+#[derive(Default)]
+struct Layout<'a> {
+    strings: Strings<'a>,
+    /// The column of a key that holds a list, and of its items.
+    list: Option<(usize, usize)>,
+    /// The indentation of the lines of an open block scalar.
+    block: Option<usize>,
+}
+
+impl<'a> Layout<'a> {
+    fn follow(&mut self, line: &Line<'a>) {
+        if line.is_blank() {
+            return;
+        }
+        let (column, key, value) = line.entry();
+        if self.strings.inside(line) {
+            self.block = self.block.map(|_| line.indent());
+            return;
+        }
+        self.block = line.opens_block().then_some(column + 2);
+        self.list = match self.list {
+            _ if key.is_some_and(|key| listed(LISTS, key)) && value.is_empty() => {
+                Some((column, column))
+            }
+            Some((key, _)) if line.is_item() && line.indent() >= key => Some((key, line.indent())),
+            list => list.filter(|_| line.content().starts_with('#')),
+        };
+    }
+}
+
+impl<'a> Renderer<'a> {
+    fn line(
+        &mut self,
+        line: &Line<'a>,
+        end: usize,
+        actions: &[Action<'_>],
+        peeling: &mut Peeling<'_>,
+    ) {
+        if is_alone(self.text, line, actions, end) {
+            if let Some(action) = actions.iter().find(|action| action.role == Role::Output) {
+                self.printed_lines(line, action, peeling);
+            }
+            return;
+        }
+        self.layout.follow(line);
+        let (mut done, mut index) = (line.start, 0);
+        while let Some(action) = actions.get(index) {
+            self.out.push_slice(self.text, done..action.range.start);
+            // What a condition inside one line prints is unknown as a whole.
+            let opens = action.role == Role::Open && index < INLINE_BLOCKS;
+            let inside = opens.then(|| closer(&actions[index..])).flatten();
+            index += inside.unwrap_or(0) + 1;
+            done = actions[index - 1].range.end;
+            if inside.is_some() || action.role == Role::Output {
+                let whole = Action { range: action.range.start..done, ..*action };
+                self.printed_inline(line, &whole, peeling);
+            } else if action.role == Role::Escape {
+                self.out.push_slice(self.text, action.range.start + 1..done);
+            }
+        }
+        self.out.push_slice(self.text, done..end);
+    }
+
+    /// An action on a line of its own prints items, lines of a script, or keys that are no concern.
+    fn printed_lines(&mut self, line: &Line<'_>, action: &Action<'_>, peeling: &mut Peeling<'_>) {
+        let mut words = action.code.split(' ').skip_while(|word| !word.ends_with("indent"));
+        let indent = words
+            .nth(1)
+            .and_then(|it| it.parse().ok())
+            .unwrap_or(line.indent())
+            .min(line.body.len());
+        let start = match self.layout {
+            Layout { block: Some(block), .. } if indent >= block => {
+                " ".repeat(indent.min(block.max(line.indent())))
+            }
+            Layout { list: Some((key, item)), .. } if indent >= key => {
+                format!("{}- ", " ".repeat(item.max(key)))
+            }
+            _ if peeling.chosen().is_some_and(|chosen| chosen.id == "shell") => String::new(),
+            _ => return,
+        };
+        self.out.push_str(&start);
+        self.out.push(&peeling.reading.resolve(self.hole(action).splitting()));
+        self.out.push_str("\n");
+    }
+
+    fn printed_inline(&mut self, line: &Line<'_>, action: &Action<'_>, peeling: &mut Peeling<'_>) {
+        if let Some(literal) = action.literal() {
+            return self.out.push_decoded(literal, self.text, action.range.clone());
+        }
+        let (_, key, value) = line.entry();
+        let is_value = line.range_of(value.trim_end_matches(BLANKS)) == action.range;
+        let is_list = is_value && key.is_some_and(|key| listed(LISTS, key));
+        let hole = self.hole(action);
+        let (open, hole, close) = match is_value && action.calls(STRUCTURAL) {
+            _ if is_list && (action.calls(STRUCTURAL) || peeling.allows("kubernetes")) => {
+                ("[", hole.splitting(), "]")
+            }
+            true if key.is_some() => return,
+            _ if action.calls("quote") && is_value => ("\"", hole, "\""),
+            _ if action.calls("squote") && is_value => ("'", hole, "'"),
+            _ => ("", Hole { shell_quoted: action.calls("quote squote"), ..hole }, ""),
+        };
+        self.out.push_str(open);
+        self.out.push(&peeling.reading.resolve(hole));
+        self.out.push_str(close);
+    }
+
+    fn hole(&self, action: &Action<'_>) -> Hole {
+        Hole::new(Stage::Tool, action.subject(), self.text.slice(action.range.clone()))
+    }
+}
+
+/// Conditions on one line that are matched with their ends. It keeps a line of openers linear.
+const INLINE_BLOCKS: usize = 64;

@@ -1,0 +1,8 @@
+//! The command line as a user runs it, and what it shares with the page: links and pastes.
+
+mod check;
+mod commands;
+mod links;
+mod pastes;
+mod sharing;
+mod support;
