@@ -1,15 +1,126 @@
-//! Not written yet: this entry detects and reads nothing.
+//! Terraform: provisioners, containers, and the documents that heredocs hold.
 
-use super::{Likeness, Tool};
+mod diagnose;
+mod docker;
+mod edit;
+mod embedded;
+mod eval;
+mod local_mender;
+mod pod;
+mod provisioner;
+mod walk;
+mod words;
+mod write;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::{Likeness, Target, Tool};
+use crate::command::{Job, Place, Reading};
 use crate::syntax::Language;
+use crate::syntax::hcl::{self, is_identifier};
+use crate::text::Text;
 
 pub static TOOL: Tool = Tool {
     id: "terraform",
     name: "Terraform",
     language: Language::Hcl,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
-    rules: &[],
+    evidence: "checked against Terraform 1.15; containers from their providers' source",
+    detect,
+    read,
+    targets: &[
+        target("local-exec", "Terraform local-exec", Place::TerraformHost, write::local_exec),
+        Target {
+            format: "terraform-kubernetes",
+            ..target("container", "Terraform container", Place::Container, write::container)
+        },
+        target("remote-exec", "Terraform remote-exec", Place::Remote, write::remote_exec),
+        target("quoted", "Terraform quoted string", Place::TerraformHost, write::quoted),
+    ],
+    rules: &[&provisioner::INLINE_IS_LINES],
 };
+
+const fn target(
+    variant: &'static str,
+    title: &'static str,
+    place: Place,
+    write: fn(&Job) -> Result<Vec<String>, String>,
+) -> Target {
+    Target { format: "terraform", variant, title, card: "HCL heredoc", place, write }
+}
+
+/// The blocks that a file is made of.
+const TOP_LEVEL: [&str; 8] =
+    ["resource", "data", "module", "variable", "output", "provider", "locals", "terraform"];
+
+fn detect(text: &str) -> Likeness {
+    const KEYS: &str = "command args inline interpreter user_data container_definitions manifest";
+    let uncommented = text.trim_start().strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
+    let lines = uncommented.map_or(text, |(_, rest)| rest).lines().map(str::trim);
+    let mut lines = lines.filter(|line| {
+        !(line.is_empty() || line.starts_with(['#', '}', ']']) || line.starts_with("//"))
+    });
+    let Some(first) = lines.next().filter(|_| !text.starts_with("#!")) else { return Likeness::No };
+    let opens_heredoc = |text: &str| {
+        text.rsplit_once("<<")
+            .is_some_and(|(_, marker)| is_identifier(marker.trim_start_matches('-')))
+    };
+    if (first.starts_with("<<") || first.starts_with("[\"")) && opens_heredoc(first) {
+        return Likeness::Likely;
+    }
+    if block_kind(first).is_none() && argument_name(first).is_none() {
+        return Likeness::No;
+    }
+    let mut likeness = Likeness::No;
+    for line in [first].into_iter().chain(lines) {
+        match block_kind(line) {
+            // Nomad and Docker Bake share the syntax, and have variables of their own.
+            Some("job" | "target") if line.contains('"') => return Likeness::No,
+            Some("resource" | "provisioner") if line.contains('"') => return Likeness::Certain,
+            Some(kind) if TOP_LEVEL.contains(&kind) => likeness = Likeness::Likely,
+            _ => {}
+        }
+        let is_own = |name: &str| KEYS.split(' ').any(|key| key == name);
+        if likeness == Likeness::No && line.split('{').filter_map(argument_name).any(is_own) {
+            likeness = Likeness::Likely;
+        }
+    }
+    likeness
+}
+
+fn block_kind(line: &str) -> Option<&str> {
+    let mut words = line.split_once('{')?.0.split_whitespace();
+    let kind = words.next().filter(|kind| is_identifier(kind))?;
+    words.all(|label| is_identifier(label.trim_matches('"'))).then_some(kind)
+}
+
+/// Not a shell's `name=value`, nor Puppet's `name => value`.
+fn argument_name(line: &str) -> Option<&str> {
+    let (name, value) = line.split_once('=')?;
+    let is_spaced = name.ends_with([' ', '\t', '\u{a0}']) || value.starts_with(['[', '<']);
+    Some(name.trim()).filter(|name| is_spaced && is_identifier(name) && !value.starts_with('>'))
+}
+
+fn read(text: &Text, reading: &mut Reading<'_>) {
+    let document = hcl::parse(text.as_str());
+    let editor = edit::Editor { text: Rc::new(text.clone()) };
+    let starts_a_file = document.body.attributes.is_empty()
+        && document.body.blocks.first().is_some_and(|block| TOP_LEVEL.contains(&block.kind));
+    let errors = document.errors.iter();
+    reading.findings.extend(errors.map(|error| diagnose::finding(error, &editor, starts_a_file)));
+    let eval = eval::Evaluator::new(text, &document, reading);
+    words::Reader { eval, editor, surveyed: BTreeSet::new() }.file(&document);
+
+    // The turns of a loop each found the same commands and the same faults.
+    reading.commands.sort_by_key(|command| command.span.start);
+    reading.commands.dedup_by(|later, first| {
+        let is_same = later.span == first.span && later.label == first.label;
+        if is_same {
+            first.invocations.append(&mut later.invocations);
+            first.refusal = first.refusal.take().or(later.refusal.take());
+        }
+        is_same
+    });
+    reading.findings.sort_by_key(|finding| finding.span);
+    reading.findings.dedup_by_key(|finding| (finding.span, finding.rule.name));
+}

@@ -1,0 +1,320 @@
+//! Argvs that nothing expands: `docker_container`, ECS, and the programs that providers start.
+
+use std::rc::Rc;
+
+use super::edit;
+use super::eval::{Item, Shape, Type, Value};
+use super::walk::Unit;
+use super::words::{Nulls, Reader, Word, as_argv, texts};
+use crate::command::{Change, Command, Fix, Invocation, Place};
+use crate::rules::{self, misspelled_key, not_modelled, syntax_error};
+use crate::syntax::hcl::Expr;
+use crate::syntax::yaml::{self, Kind, Loader, Node};
+use crate::text::{Hole, Stage, Text};
+use crate::tools::kubernetes;
+use crate::tools::kubernetes::kubelet::{image_default, script_index};
+
+const NULL_IN_LIST: Nulls = Nulls::Refused("Null value found in list value");
+const INVALID_TASK: &str = "ECS Task Definition container_definitions is invalid";
+
+/// What Docker is asked to run.
+struct Container {
+    name: String,
+    entrypoint: Vec<Word>,
+    command: Vec<Word>,
+    health_check: Option<(Item, Vec<Word>)>,
+    /// Its environment and directory.
+    context: Invocation,
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn docker_container(&mut self, unit: &Unit<'a>) -> Vec<Command> {
+        self.check_spelling(unit.body, &["command", "entrypoint", "healthcheck"]);
+        let [entrypoint, command, env] = ["entrypoint", "command", "env"].map(|name| {
+            let item = self.field(unit.body, name);
+            item.map_or(Vec::new(), |item| {
+                self.list(&item, NULL_IN_LIST, &|text| as_argv(text, &["sh", "-c"]))
+            })
+        });
+        for at in command.iter().filter_map(|word| word.written.as_ref()) {
+            if self.eval.source(at) == "\"\"" {
+                let message = "The Docker provider takes no empty string in `command`.";
+                let finding = syntax_error::RULE.error(self.eval.span(at), message);
+                self.eval.refuse(finding, "values for command may not be empty");
+            }
+        }
+        let variable = |Word { text, .. }: &Word| {
+            let (name, _) = text.as_str().split_once('=')?;
+            Some((name.to_owned(), text.slice(name.len() + 1..text.len())))
+        };
+        let cwd = self.field(unit.body, "working_dir").map(|item| self.string(&item));
+        let context = Invocation {
+            env: env.iter().filter_map(variable).collect(),
+            cwd,
+            ..Invocation::default()
+        };
+        let test = unit.body.block("healthcheck").and_then(|check| self.field(&check.body, "test"));
+        let health_check =
+            test.map(|test| (test.clone(), self.list(&test, NULL_IN_LIST, &as_health_check)));
+        self.docker(
+            unit,
+            Container { name: String::new(), entrypoint, command, health_check, context },
+        )
+    }
+
+    pub fn task_definition(&mut self, unit: &Unit<'a>, expr: &'a Expr<'a>) -> Vec<Command> {
+        let definitions = match self.eval.argument_of("jsonencode", expr) {
+            Some(encoded) => Some(self.eval.evaluate(encoded)),
+            None => self.eval.evaluate(expr).text().and_then(|json| self.decode_json(json)),
+        };
+        let items = definitions.as_ref().and_then(Value::sequence).unwrap_or_default();
+        if items.is_empty() || items.iter().any(|item| item.value.entries().is_none()) {
+            let message =
+                "These container definitions are not all in the text, or cannot be followed.";
+            self.eval
+                .reading
+                .findings
+                .push(not_modelled::RULE.note(self.eval.span(&unit.range), message));
+        }
+        let mut commands = Vec::new();
+        for item in items.iter().filter(|item| item.value.entries().is_some()) {
+            if self.eval.spend(&unit.range, item.value.weight()).is_some() {
+                let container = self.task_container(&item.value);
+                let range = item.written.clone().unwrap_or(unit.range.clone());
+                commands.extend(self.docker(&unit.inner(unit.body, &range), container));
+            }
+        }
+        commands
+    }
+
+    fn decode_json(&mut self, json: &Text) -> Option<Value> {
+        // A hole may stand for JSON of any shape, so an error proves nothing.
+        if json.known().is_none() && !yaml::parse(json, Loader::Compose).errors.is_empty() {
+            return None;
+        }
+        Some(json_value(rules::yaml::parse(json, Loader::Compose, self.eval.reading).first()?, 0))
+    }
+
+    fn task_container(&mut self, definition: &Value) -> Container {
+        const KEYS: [&str; 3] = ["entryPoint", "command", "healthCheck"];
+        for Item { key, .. } in definition.entries().unwrap_or_default() {
+            let intended = misspelled_key::intended(key.as_str(), &KEYS);
+            let intended = intended.filter(|intended| !intended.eq_ignore_ascii_case(key.as_str()));
+            self.eval
+                .reading
+                .findings
+                .extend(intended.map(|intended| misspelled_key::finding(key, intended, "ECS")));
+        }
+        let [entrypoint, command] = ["entryPoint", "command"].map(|key| {
+            field(definition, key).map_or(Vec::new(), |item| {
+                self.json_list(item, &|text| as_argv(text, &["sh", "-c"]))
+            })
+        });
+        let check =
+            field(definition, "healthCheck").and_then(|check| field(&check.value, "command"));
+        let health_check =
+            check.map(|check| (check.clone(), self.json_list(check, &as_health_check)));
+        let cwd = field(definition, "workingDirectory").map(|item| self.string(item));
+        let mut context = Invocation { cwd, ..Invocation::default() };
+        for list in ["environment", "secrets"]
+            .iter()
+            .filter_map(|key| field(definition, key)?.value.sequence())
+        {
+            for Item { value: variable, .. } in list {
+                let Some(name) = field(variable, "name").and_then(|name| name.value.text()) else {
+                    continue;
+                };
+                let secret =
+                    || Text::hole(Hole::new(Stage::Environment, name.as_str(), name.clone()));
+                let value =
+                    field(variable, "value").map_or_else(secret, |value| self.string(value));
+                context.env.push((name.written(), value));
+            }
+        }
+        let name = field(definition, "name").and_then(|name| name.value.text());
+        Container {
+            name: name.map(Text::written).unwrap_or_default(),
+            entrypoint,
+            command,
+            health_check,
+            context,
+        }
+    }
+
+    /// JSON keeps its types, so a number is not taken for a string.
+    fn json_list(&mut self, list: &Item, wrap: &dyn Fn(&Text) -> Option<Vec<Text>>) -> Vec<Word> {
+        for item in list.value.sequence().unwrap_or_default() {
+            if let Value::Scalar(Type::Number | Type::Bool, text) = &item.value {
+                let edits = match item.written.clone() {
+                    Some(at) if self.eval.source(&at) == text.as_str() => {
+                        self.eval.text.replace(at, &format!("\"{}\"", text.as_str()))
+                    }
+                    Some(at) => self
+                        .eval
+                        .text
+                        .replace(at.clone(), &format!("tostring({})", self.eval.source(&at))),
+                    None => text.replace(0..text.len(), &format!("\"{}\"", text.as_str())),
+                };
+                self.reject(
+                    item,
+                    INVALID_TASK,
+                    "ECS takes only strings here.",
+                    Fix::new("make it a string", [edits]),
+                );
+            }
+        }
+        if let Some(text) = list.value.text().filter(|text| text.only_hole().is_none()) {
+            let message = format!("`{}` has to be a list of strings.", list.key.written());
+            let fix = self.make_list(list, wrap);
+            self.reject(list, INVALID_TASK, &message, fix);
+            return wrap(text).unwrap_or_default().into_iter().map(Word::from).collect();
+        }
+        match list.value.text().and_then(Text::only_hole) {
+            Some(hole) => vec![Text::hole(hole.clone().splitting()).into()],
+            None => self.list(list, Nulls::Dropped, wrap),
+        }
+    }
+
+    fn docker(&mut self, unit: &Unit<'a>, container: Container) -> Vec<Command> {
+        let Container { name, entrypoint, command, health_check, context } = container;
+        let mut image =
+            |name| image_default(name, self.eval.reading).into_iter().map(Word::from).collect();
+        let (words, account): ([Vec<Word>; 2], _) = match (&entrypoint[..], &command[..]) {
+            ([], []) => {
+                ([image("entrypoint"), image("cmd")], "The image's ENTRYPOINT and CMD run.")
+            }
+            ([], _) => (
+                [image("entrypoint"), command],
+                "`command` follows the image's ENTRYPOINT. No shell is added.",
+            ),
+            ([only], _) if only.text.is_empty() => {
+                ([Vec::new(), command], "An empty entrypoint clears the image's.")
+            }
+            _ => (
+                [entrypoint, command],
+                "The entrypoint and then `command` are the argv. No shell is added.",
+            ),
+        };
+        let mut main = unit.command(&name, &self.eval, Place::Container);
+        main.add_layer("Docker", account);
+        let mut commands = vec![self.direct(main, words.concat(), context.clone())];
+        if let Some((item, test)) = health_check {
+            let span = self.eval.span(item.written.as_ref().unwrap_or(&unit.range));
+            let mut check =
+                Command::new(unit.label(&[&name, "health check"]), span, Place::Container);
+            let words = self.health_check(test, &mut check);
+            commands.extend(words.map(|words| self.direct(check, words, context)));
+        }
+        commands
+    }
+
+    fn health_check(&mut self, test: Vec<Word>, check: &mut Command) -> Option<Vec<Word>> {
+        if let Some((argv, account)) = kubernetes::health_check(&texts(&test)) {
+            check.add_layer("Docker", account);
+            let shell = argv[..argv.len() + 1 - test.len()].iter().cloned().map(Word::from);
+            return Some(shell.chain(test.into_iter().skip(1)).collect());
+        }
+        let first = Some(test.first()?.text.known()).filter(|first| *first != Some("NONE"))?;
+        let message =
+            "A health check is only followed where its list starts with `CMD` or `CMD-SHELL`.";
+        let form = if test.len() == 1 { "CMD-SHELL" } else { "CMD" };
+        let edits = first.and_then(|_| self.editor.splice(&test, 0..0, &[form.into()]));
+        let finding = not_modelled::RULE.note(check.span, message);
+        self.eval
+            .reading
+            .findings
+            .push(finding.proposing(Fix::new(format!("start it with {form}"), [edits])));
+        None
+    }
+
+    /// A program that a provider starts, from the arguments called `names`.
+    pub fn program(&mut self, unit: &Unit<'a>, names: &[&str]) -> Command {
+        let mut command = unit.command(names[0], &self.eval, Place::TerraformHost);
+        let mut words = Vec::new();
+        for &name in names {
+            match self.field(unit.body, name) {
+                Some(item) if name == "command" => words.push(self.string(&item).into()),
+                Some(item) => words
+                    .extend(self.list(&item, Nulls::Dropped, &|text| as_argv(text, &["sh", "-c"]))),
+                None => {}
+            }
+        }
+        // The external provider passes over empty strings as it does over nulls.
+        words.retain(|word: &Word| names[0] != "program" || !word.text.is_empty());
+        let mut context = Invocation::default();
+        if let Some(item) = self.field(unit.body, "env") {
+            context.env = self.environment(&item, &mut command);
+        }
+        context.cwd = self.field(unit.body, "working_dir").map(|item| self.string(&item));
+        command.add_layer(
+            "Terraform",
+            "The provider starts these words as they are. No shell is added.",
+        );
+        self.direct(command, words, context)
+    }
+
+    fn direct(&mut self, mut command: Command, words: Vec<Word>, context: Invocation) -> Command {
+        let argv = texts(&words);
+        let script = script_index(&argv).map(|index| argv[index].clone());
+        script.iter().for_each(|script| self.check_dollars(script));
+        command.invocations.extend((!argv.is_empty()).then(|| Invocation { argv, ..context }));
+        let editor = self.editor.clone();
+        command.mender = Some(Rc::new(move |change| match change {
+            Change::Words { range, with } => {
+                Fix::new("change the items", [editor.splice(&words, range.clone(), with)])
+            }
+            Change::Script(script) => {
+                let first = words.iter().position(|word| word.written.is_some())?;
+                let argv = Invocation::through("sh", (*script).clone()).argv;
+                Fix::new(
+                    "run it through a shell",
+                    [editor.splice(&words, first..words.len(), &argv)],
+                )
+            }
+            Change::Argv(argv) => {
+                Fix::new("run it with no shell", [editor.splice(&words, 0..words.len(), argv)])
+            }
+            Change::Escape(hole) => edit::escape(hole),
+            Change::Protect(hole) => edit::quote_for_shell(script.as_ref()?, hole),
+            Change::Bash => {
+                let shell = words.iter().position(|word| word.text.as_str().ends_with("sh"))?;
+                Fix::new(
+                    "run it with bash",
+                    [editor.splice(&words, shell..shell + 1, &["bash".into()])],
+                )
+            }
+            Change::Expand { .. } => None,
+        }));
+        command
+    }
+}
+
+fn as_health_check(text: &Text) -> Option<Vec<Text>> {
+    Some(vec!["CMD-SHELL".into(), text.clone()])
+}
+
+/// The provider matches keys in any case.
+fn field<'v>(object: &'v Value, key: &str) -> Option<&'v Item> {
+    object
+        .entries()?
+        .iter()
+        .find(|item| item.key.as_str().eq_ignore_ascii_case(key) && item.is_set())
+}
+
+fn json_value(node: &Node, depth: usize) -> Value {
+    /// As deep as a health check's words.
+    const DEPTH: usize = 4;
+    match node.kind() {
+        _ if depth > DEPTH => Value::Null,
+        Kind::Null => Value::Null,
+        Kind::List => Value::list(node.items().map(|item| json_value(&item, depth + 1)).collect()),
+        Kind::Map => {
+            let entry =
+                |(key, value): (Node, Node)| Item::keyed(key.text(), json_value(&value, depth + 1));
+            Value::many(Shape::Map, node.own_entries().map(entry).collect())
+        }
+        Kind::Number => Value::Scalar(Type::Number, node.text()),
+        Kind::Bool => Value::Scalar(Type::Bool, node.text()),
+        _ => Value::string(node.text()),
+    }
+}

@@ -1,0 +1,225 @@
+//! Small edits to HCL that keep its comments and layout.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::eval::SHELL_QUOTING;
+use super::words::Word;
+use crate::command::Fix;
+use crate::syntax::hcl::{self, Segment};
+use crate::text::{Edit, Hole, Piece, Stage, Text};
+
+pub type Edits = Option<Vec<Edit>>;
+
+/// How far back a line is searched for its start.
+const LINE_BYTES: usize = 4096;
+
+#[derive(Clone)]
+pub struct Editor {
+    pub text: Rc<Text>,
+}
+
+impl Editor {
+    pub fn source(&self, range: &Range<usize>) -> &str {
+        self.text.as_str().get(range.clone()).unwrap_or_default()
+    }
+
+    fn after(&self, offset: usize) -> &str {
+        self.source(&(offset..self.text.len()))
+    }
+
+    pub fn line_before(&self, offset: usize) -> &str {
+        let before = self.source(&(0..offset));
+        let start = before.char_indices().rev().take(LINE_BYTES).find(|(_, c)| *c == '\n');
+        let whole = if before.len() < LINE_BYTES { before } else { "" };
+        start.map_or(whole, |(at, _)| &before[at + 1..])
+    }
+
+    pub fn indent(&self, offset: usize) -> &str {
+        let line = self.line_before(offset);
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    /// Replaces an expression. What followed it moves off the line of a heredoc's marker.
+    pub fn put(&self, mut range: Range<usize>, spelled: &str) -> Edits {
+        let after = self.after(range.end);
+        let ends_line = |text: &str| text.lines().next().is_none_or(|line| line.trim().is_empty());
+        if spelled.ends_with(['"', ']']) || ends_line(after) {
+            return self.text.replace(range, spelled);
+        }
+        let last_comma = after.strip_prefix(',').filter(|rest| rest.trim_start().starts_with(']'));
+        range.end += usize::from(last_comma.is_some());
+        if last_comma.is_some_and(ends_line) {
+            return self.text.replace(range, spelled);
+        }
+        let spelled = format!("{spelled}\n{}", self.indent(range.start));
+        self.text.replace(range, &spelled)
+    }
+
+    /// Adds a line above the argument at `range`. A block on one line is opened up for it.
+    pub fn add_above(&self, range: &Range<usize>, line: &str) -> Edits {
+        let (before, indent) = (self.line_before(range.start), self.indent(range.start));
+        if before.trim().is_empty() {
+            return self.text.insert(range.start, &format!("{line}\n{indent}"));
+        }
+        let opened = range.start - (before.len() - before.trim_end().len())..range.start;
+        let after = self.after(range.end);
+        let closed = range.end..range.end + after.len() - after.trim_start().len();
+        let first = self.text.replace(opened, &format!("\n{indent}  {line}\n{indent}  "))?;
+        Some([first, self.text.replace(closed, &format!("\n{indent}"))?].concat())
+    }
+
+    /// Adds `spelled` to a list or an object before the item at `offset`.
+    pub fn add_before(&self, offset: usize, spelled: &str) -> Edits {
+        let separator = match self.line_before(offset).trim().is_empty() {
+            true => format!(",\n{}", self.indent(offset)),
+            false => ", ".to_owned(),
+        };
+        self.text.insert(offset, &[spelled, &separator].concat())
+    }
+
+    /// Replaces `words[range]`, which may lie in more than one list.
+    pub fn splice(&self, words: &[Word], range: Range<usize>, with: &[Text]) -> Edits {
+        let old = words.get(range.clone())?;
+        let Some(places) = old.iter().map(|word| word.written.clone()).collect::<Option<Vec<_>>>()
+        else {
+            let ([old], [new]) = (old, with) else { return None };
+            return old.text.replace(0..old.text.len(), new.known()?);
+        };
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for place in places {
+            match runs.last_mut() {
+                Some(run) if self.source(&(run.end..place.start)).trim() == "," => {
+                    run.end = place.end
+                }
+                _ => runs.push(place),
+            }
+        }
+        let mut edits = match (runs.first(), with) {
+            (None, _) => return self.insert(words, range.start, with),
+            (Some(_), []) => Vec::new(),
+            (Some(first), _) => self.put(first.clone(), &self.items(with, first.start))?,
+        };
+        for run in runs.into_iter().skip(usize::from(!with.is_empty())) {
+            edits.extend(self.remove(run)?);
+        }
+        Some(edits)
+    }
+
+    fn insert(&self, words: &[Word], index: usize, with: &[Text]) -> Edits {
+        let spelled =
+            with.iter().map(|word| hcl::quoted(&segments(word))).collect::<Vec<_>>().join(", ");
+        let previous = index.checked_sub(1).and_then(|index| words.get(index)?.written.as_ref());
+        match previous.filter(|previous| !self.source(previous).starts_with("<<")) {
+            Some(previous) => self.text.insert(previous.end, &format!(", {spelled}")),
+            None => self.add_before(words.get(index)?.written.as_ref()?.start, &spelled),
+        }
+    }
+
+    /// Removes items with one comma, and their line if they had it to themselves.
+    fn remove(&self, run: Range<usize>) -> Edits {
+        let (before, after) = (self.source(&(0..run.start)), self.after(run.end));
+        let range = match after.trim_start().strip_prefix(',') {
+            Some(rest)
+                if self.line_before(run.start).trim().is_empty()
+                    && rest.starts_with(['\r', '\n']) =>
+            {
+                before.trim_end_matches([' ', '\t']).len() - 1..self.text.len() - rest.len()
+            }
+            Some(rest) => run.start..self.text.len() - rest.trim_start_matches(' ').len(),
+            None => before.trim_end().strip_suffix(',').map_or(run.start, str::len)..run.end,
+        };
+        self.text.replace(range, "")
+    }
+
+    /// The words as list items, one a line if the item at `offset` starts its own.
+    fn items(&self, words: &[Text], offset: usize) -> String {
+        let indent = self.indent(offset);
+        let stacked = self.line_before(offset).trim().is_empty();
+        let separator = if stacked { format!(",\n{indent}") } else { ", ".to_owned() };
+        let spell = |(index, word): (usize, &Text)| match index + 1 == words.len() {
+            true => string(word, indent),
+            false => hcl::quoted(&segments(word)),
+        };
+        words.iter().enumerate().map(spell).collect::<Vec<_>>().join(&separator)
+    }
+}
+
+/// A text of several lines is a script, and becomes a heredoc.
+pub fn string(text: &Text, indent: &str) -> String {
+    let segments = segments(text);
+    let heredoc = text.as_str().contains('\n').then(|| hcl::heredoc(&segments, indent));
+    heredoc.flatten().unwrap_or_else(|| hcl::quoted(&segments))
+}
+
+/// The text with the source's own references written again.
+pub fn segments(text: &Text) -> Vec<Segment> {
+    let segment = |piece| match piece {
+        Piece::Literal(text) => Segment::Text(text.to_owned()),
+        Piece::Hole(hole) => {
+            let written = hole.written.written();
+            if hole.stage != Stage::Tool || written.starts_with("$(") {
+                Segment::Text(written)
+            } else if written.starts_with(['$', '%', '\'']) {
+                Segment::Sequence(written)
+            } else {
+                Segment::Sequence(format!("${{{written}}}"))
+            }
+        }
+    };
+    text.pieces().into_iter().map(segment).collect()
+}
+
+/// The expression of a hole that is written `${…}`.
+pub fn interpolated(hole: &Hole) -> Option<&str> {
+    let inner = hole.written.as_str().strip_prefix("${")?.strip_suffix('}')?;
+    Some(inner.trim()).filter(|inner| !inner.starts_with('~') && !inner.ends_with('~'))
+}
+
+/// `Change::Escape`.
+pub fn escape(hole: &Hole) -> Option<Fix> {
+    interpolated(hole)?;
+    Fix::new("write $${ to leave it for the shell", [hole.written.insert(0, "$")])
+}
+
+/// The shell quote that is open where `hole` stands in `script`, if one is. `None` where the hole is
+/// not there, or follows a heredoc, in which quotes mean nothing.
+pub fn open_quote(script: &Text, hole: &Hole) -> Option<Option<char>> {
+    let at = script.ranges_from(hole.written.span()?).first()?.start;
+    let before = Some(&script.as_str()[..at]).filter(|before| !before.contains("<<"))?;
+    let (mut open, mut last) = (None, ' ');
+    for c in before.chars() {
+        open = match (open, c) {
+            (Some('#'), '\n') | (Some('\''), '\'') => None,
+            _ if last == '\\' => open,
+            (Some('"'), '"') => None,
+            (None, '"' | '\'') => Some(c),
+            (None, '#') if last.is_whitespace() => Some(c),
+            _ => open,
+        };
+        last = if last == '\\' && c == '\\' { '_' } else { c };
+    }
+    Some(open)
+}
+
+/// `Change::Protect` where there is no environment to pass the value in.
+pub fn quote_for_shell(script: &Text, hole: &Hole) -> Option<Fix> {
+    interpolated(hole)?;
+    let (written, end) = (&hole.written, hole.written.len());
+    let (before, after) = match open_quote(script, hole)? {
+        None => ("'", "'"),
+        Some('\'') => ("", ""),
+        _ => ("\"'", "'\""),
+    };
+    // The inside of an interpolation is code, which the string does not escape.
+    let code = |at: usize, with: &str| {
+        Some(vec![Edit { span: written.span_of(at..at), with: with.to_owned() }])
+    };
+    let edits = [
+        written.insert(0, before),
+        code(2, "replace("),
+        code(end - 1, SHELL_QUOTING),
+        written.insert(end, after),
+    ];
+    Fix::new("quote the value for the shell", edits)
+}

@@ -1,0 +1,299 @@
+//! Evaluating expressions as far as the paste allows. What it does not decide is a hole.
+
+mod collections;
+mod operators;
+mod references;
+mod strings;
+mod template;
+mod value;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub use template::SHELL_QUOTING;
+pub use value::{Gap, Item, Shape, Type, Value};
+
+use self::references::Definition;
+use super::diagnose;
+use crate::command::{Finding, Reading, Rule};
+use crate::rules;
+use crate::syntax::hcl::{Body, Comprehension, Document, Error, Expr, Form, Loop};
+use crate::text::{Hole, Span, Stage, Text, limits};
+
+/// Bytes of a value that cost one step to copy.
+const STEP_BYTES: usize = 32;
+
+pub struct Evaluator<'a, 'o> {
+    pub text: &'a Text,
+    pub reading: &'a mut Reading<'o>,
+    /// What `self` refers to.
+    pub resource: Option<&'a Body<'a>>,
+    /// The block or the argument that is being read.
+    pub unit: Range<usize>,
+    pub outcome: Outcome,
+    errors: &'a [Error],
+    /// By root and name: `("var", "region")`.
+    definitions: BTreeMap<(&'a str, &'a str), Definition<'a>>,
+    /// Each with the turn that bound it.
+    bindings: Vec<(&'a str, Value, usize)>,
+    turns: usize,
+    /// How many gaps have asked for each name, and which of them each expression and turn was.
+    names: BTreeMap<String, usize>,
+    meanings: BTreeMap<(&'a str, usize), usize>,
+    steps_left: usize,
+    depth: usize,
+    past_limit: bool,
+}
+
+/// What evaluation has met since the command began.
+#[derive(Clone, Default)]
+pub struct Outcome {
+    /// It rests on something that may be otherwise in a real run, such as a variable's default, so
+    /// a failure proves nothing.
+    pub assumed: bool,
+    pub defaulted: bool,
+    pub failed: bool,
+    pub refusal: Option<String>,
+}
+
+impl<'a, 'o> Evaluator<'a, 'o> {
+    pub fn new(text: &'a Text, document: &'a Document<'a>, reading: &'a mut Reading<'o>) -> Self {
+        Self {
+            text,
+            reading,
+            resource: None,
+            unit: 0..0,
+            outcome: Outcome::default(),
+            errors: &document.errors,
+            definitions: references::definitions(&document.body),
+            bindings: Vec::new(),
+            turns: 0,
+            names: BTreeMap::new(),
+            meanings: BTreeMap::new(),
+            steps_left: limits::EXPANSION_STEPS + text.len(),
+            depth: 0,
+            past_limit: false,
+        }
+    }
+
+    pub fn source(&self, range: &Range<usize>) -> &'a str {
+        self.text.as_str().get(range.clone()).unwrap_or_default()
+    }
+
+    pub fn span(&self, range: &Range<usize>) -> Span {
+        self.text.span_of(range.clone())
+    }
+
+    pub fn evaluate(&mut self, expr: &'a Expr<'a>) -> Value {
+        self.depth += 1;
+        let value = self.within_limits(expr);
+        self.depth -= 1;
+        value.unwrap_or_else(|| Value::Unknown(self.gap(&expr.range)))
+    }
+
+    fn within_limits(&mut self, expr: &'a Expr<'a>) -> Option<Value> {
+        let range = &expr.range;
+        self.spend(range, 0)?;
+        self.allow(self.depth <= 2 * limits::NESTING, range, limits::NESTING, "levels of nesting")?;
+        let value = self.form(expr)?;
+        let depth = value.collection().map_or(0, |many| many.depth);
+        self.allow(depth <= limits::NESTING, range, limits::NESTING, "levels of nesting")?;
+        self.fits(range, value.weight())?;
+        self.spend(range, value.text().map_or(0, Text::len))?;
+        Some(value)
+    }
+
+    fn form(&mut self, expr: &'a Expr<'a>) -> Option<Value> {
+        let written = || self.text.slice(expr.range.clone());
+        match &expr.form {
+            Form::Invalid => None,
+            Form::Number(_) => Value::number(&written()),
+            Form::Name("null") => Some(Value::Null),
+            Form::Name("true" | "false") => Some(Value::Scalar(Type::Bool, written())),
+            Form::Name(name) => self.bound(name),
+            Form::Template(template) => self.template(template, &expr.range),
+            Form::Tuple(items) => {
+                let items = items.iter().map(|item| self.item(Text::new(), item)).collect();
+                Some(Value::many(Shape::List, items))
+            }
+            Form::Object(entries) => self.object(entries),
+            Form::Call { name, arguments, spread } => {
+                self.call(name, arguments, *spread, &expr.range)
+            }
+            Form::Path(base, steps) => self.path(base, steps, &expr.range),
+            Form::Group(inner) => Some(self.evaluate(inner)),
+            Form::Unary(operator, operand) => operators::unary(operator, &self.evaluate(operand)),
+            Form::Chain(first, others) => self.chain(first, others),
+            Form::Conditional(parts) => self.conditional(parts),
+            Form::For(comprehension) => self.comprehension(comprehension),
+        }
+    }
+
+    pub fn item(&mut self, key: Text, expr: &'a Expr<'a>) -> Item {
+        Item { key, value: self.evaluate(expr), written: Some(expr.range.clone()) }
+    }
+
+    fn object(&mut self, entries: &'a [(Expr<'a>, Expr<'a>)]) -> Option<Value> {
+        let mut items = Vec::new();
+        for (key, value) in entries {
+            let key = match key.form {
+                Form::Name(_) => self.text.slice(key.range.clone()),
+                _ => self.key(key)?,
+            };
+            items.push(self.item(key, value));
+        }
+        Some(Value::many(Shape::Map, items))
+    }
+
+    fn key(&mut self, expr: &'a Expr<'a>) -> Option<Text> {
+        self.evaluate(expr).text().filter(|key| key.known().is_some()).cloned()
+    }
+
+    fn comprehension(&mut self, of: &'a Comprehension<'a>) -> Option<Value> {
+        let mut items = Vec::new();
+        self.each_turn(&of.over, &mut |this| {
+            if of.condition.as_ref().map_or(Some(true), |test| this.evaluate(test).as_bool())? {
+                let key = of.key.as_ref().map_or(Some(Text::new()), |key| this.key(key))?;
+                items.push(Item::keyed(key, this.evaluate(&of.value)));
+            }
+            Some(())
+        })?;
+        let count = items.len();
+        let value = Value::many(if of.key.is_some() { Shape::Map } else { Shape::List }, items);
+        // A key that comes twice is an error.
+        (!of.grouped && value.counted()?.len() == count).then_some(value)
+    }
+
+    fn each_turn(
+        &mut self,
+        over: &'a Loop<'a>,
+        turn: &mut dyn FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let collection = self.evaluate(&over.collection);
+        let items = collection.counted()?;
+        self.allow_turns(items.len(), &over.collection.range)?;
+        items.iter().enumerate().try_for_each(|(index, item)| {
+            self.spend(&over.collection.range, 0)?;
+            self.bind(over.key, collection.key_at(index));
+            self.bind(over.value, item.value.clone());
+            let done = turn(self);
+            self.unbind();
+            self.unbind();
+            done
+        })
+    }
+
+    pub fn bind(&mut self, name: &'a str, value: Value) {
+        self.turns += 1;
+        self.bindings.push((name, value, self.turns));
+    }
+
+    pub fn unbind(&mut self) {
+        self.bindings.pop();
+    }
+
+    fn bound(&self, name: &str) -> Option<Value> {
+        self.bindings.iter().rfind(|binding| binding.0 == name).map(|binding| binding.1.clone())
+    }
+}
+
+/// Holes.
+impl Evaluator<'_, '_> {
+    pub fn gap(&self, range: &Range<usize>) -> Gap {
+        let source = self.source(range);
+        let is_used = |name: &str| {
+            let mut words = source.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
+            !name.is_empty() && words.any(|word| word.split('.').next() == Some(name))
+        };
+        let used = self.bindings.iter().rfind(|binding| is_used(binding.0));
+        Gap { source: range.clone(), turn: used.map_or(0, |binding| binding.2) }
+    }
+
+    fn hole(&mut self, gap: &Gap, written: Text) -> Hole {
+        let source = self.source(&gap.source);
+        let words: String = source.chars().take(80).collect();
+        let words = words.replace("var.", "").replace("local.", "");
+        let mut hole = Hole::new(Stage::Tool, &words, written);
+        if source.contains(['(', '?', '{']) {
+            let cut = hole.name.match_indices('_').nth(3);
+            hole.name.truncate(cut.map_or(hole.name.len(), |(at, _)| at));
+        }
+        // `var.n + 1` and `var.n - 1` differ, so their names have to.
+        let meanings = self.meanings.entry((source, gap.turn));
+        let number = *meanings.or_insert_with(|| {
+            let uses = self.names.entry(hole.name.clone()).or_default();
+            *uses += 1;
+            *uses
+        });
+        if number > 1 {
+            hole.name = format!("{}_{number}", hole.name);
+        }
+        hole
+    }
+
+    /// The user's value for the gap, or else a hole.
+    pub fn unknown(&mut self, gap: &Gap, at: &Range<usize>, splits: bool) -> Text {
+        let hole = self.hole(gap, self.text.slice(at.clone()));
+        self.reading.resolve(if splits { hole.splitting() } else { hole })
+    }
+}
+
+/// Failures and limits.
+impl Evaluator<'_, '_> {
+    /// Terraform would stop with `title`. Gives `None`, for the value that there is not.
+    pub fn fail<T>(
+        &mut self,
+        rule: &'static Rule,
+        at: &Range<usize>,
+        title: &str,
+        message: &str,
+    ) -> Option<T> {
+        self.outcome.failed = true;
+        if !self.outcome.assumed {
+            self.refuse(rule.error(self.span(at), message), title);
+        }
+        None
+    }
+
+    pub fn refuse(&mut self, finding: Finding, title: &str) {
+        let error = format!("Error: {title}");
+        self.outcome.refusal.get_or_insert_with(|| error.clone());
+        self.reading.findings.push(finding.printing(error));
+    }
+
+    /// Refuses the command if there is a syntax error in `range`.
+    pub fn check_syntax(&mut self, range: &Range<usize>) {
+        let first = self.errors.partition_point(|error| error.range.start < range.start);
+        let inside = self.errors[first..].iter().take_while(|error| error.range.start < range.end);
+        if let Some(title) = inside.filter_map(|error| diagnose::title(error, self.text)).next() {
+            self.outcome.refusal.get_or_insert_with(|| format!("Error: {title}"));
+        }
+    }
+
+    pub fn allow_turns(&mut self, turns: usize, range: &Range<usize>) -> Option<()> {
+        self.allow(turns <= limits::LOOP_TURNS, range, limits::LOOP_TURNS, "turns of a loop")
+    }
+
+    fn fits(&mut self, range: &Range<usize>, bytes: usize) -> Option<()> {
+        self.allow(bytes <= limits::VALUE_BYTES, range, limits::VALUE_BYTES, "bytes in one value")
+    }
+
+    /// Takes a step, and more for the `bytes` that it handles.
+    pub fn spend(&mut self, range: &Range<usize>, bytes: usize) -> Option<()> {
+        self.steps_left = self.steps_left.saturating_sub(1 + bytes / STEP_BYTES);
+        self.allow(self.steps_left > 0, range, limits::EXPANSION_STEPS, "steps of expansion")
+    }
+
+    fn allow(
+        &mut self,
+        within: bool,
+        range: &Range<usize>,
+        limit: usize,
+        what: &str,
+    ) -> Option<()> {
+        if !within && !std::mem::replace(&mut self.past_limit, true) {
+            self.reading.findings.push(rules::limit::exceeded(self.span(range), limit, what));
+        }
+        within.then_some(())
+    }
+}

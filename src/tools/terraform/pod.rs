@@ -1,0 +1,283 @@
+//! The Kubernetes provider's containers: `container` blocks, and the objects of a manifest.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::edit;
+use super::eval::{Item, Shape, Type, Value};
+use super::walk::{Unit, kind};
+use super::words::{Nulls, Reader, Word, as_argv, texts};
+use crate::command::{Change, Command};
+use crate::rules::{misspelled_key, not_modelled};
+use crate::syntax::hcl::Expr;
+use crate::text::Text;
+use crate::tools::kubernetes::kubelet::{Container, Exec, Field, Kubelet, Role, script_index};
+
+/// The blocks on the way to a probe's or a hook's command.
+pub const PROBE_BLOCKS: [&str; 7] = [
+    "liveness_probe",
+    "readiness_probe",
+    "startup_probe",
+    "lifecycle",
+    "post_start",
+    "pre_stop",
+    "exec",
+];
+/// What the API calls them.
+const PROBE_FIELDS: [&str; 7] = [
+    "livenessProbe",
+    "readinessProbe",
+    "startupProbe",
+    "lifecycle",
+    "postStart",
+    "preStop",
+    "exec",
+];
+
+/// Which way a container is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Schema {
+    Block,
+    Manifest,
+}
+
+impl Schema {
+    fn probe_keys(self) -> &'static [&'static str; 7] {
+        if self == Self::Block { &PROBE_BLOCKS } else { &PROBE_FIELDS }
+    }
+
+    fn pick(self, block: &'static str, field: &'static str) -> &'static str {
+        if self == Self::Block { block } else { field }
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// `lone` is a list that was pasted with no `command =`.
+    pub fn container_block(&mut self, unit: &Unit<'a>, lone: Option<&'a Expr<'a>>) -> Vec<Command> {
+        let mut items = self.block_items(unit);
+        items.extend(lone.map(|lone| self.eval.item("command".into(), lone)));
+        let value = Value::many(Shape::Map, items);
+        let container = Item { written: Some(unit.range.clone()), ..value.into() };
+        let mut commands = self.container(unit, &container, Schema::Block);
+        let main = lone.or(unit.body.get("command")).or(unit.body.get("args"));
+        if let (Some(expr), Some(layer)) =
+            (main, commands.first_mut().and_then(|main| main.layers.first_mut()))
+        {
+            layer.account = self.account(expr).into();
+        }
+        commands
+    }
+
+    /// The parts of a block that bear on commands, as the entries of an object.
+    fn block_items(&mut self, unit: &Unit<'a>) -> Vec<Item> {
+        self.check_spelling(unit.body, &[&PROBE_BLOCKS[..], &["command", "args"]].concat());
+        let names = ["name", "command", "args", "value", "working_dir"];
+        let mut items: Vec<Item> =
+            names.iter().filter_map(|name| self.field(unit.body, name)).collect();
+        items.extend(unit.body.get("image").map(|_| Item::keyed("image", Value::bool(true))));
+        let mut env = Vec::new();
+        for block in &unit.body.blocks {
+            let kind = kind(block);
+            if matches!(kind, "env_from" | "value_from") {
+                items.push(Item::keyed(kind, Value::bool(true)));
+            } else if kind == "env" || PROBE_BLOCKS.contains(&kind) {
+                self.instances(unit, block, &mut |this, inner| {
+                    let is_uncertain = inner.repeats.len() > unit.repeats.len();
+                    let value = match kind {
+                        _ if is_uncertain && inner.is_absent => return,
+                        "env" if is_uncertain => Value::Spread(this.eval.gap(&block.range)),
+                        _ => Value::many(Shape::Map, this.block_items(inner)),
+                    };
+                    let item =
+                        Item { written: Some(block.range.clone()), ..Item::keyed(kind, value) };
+                    if kind == "env" { env.push(item) } else { items.push(item) }
+                });
+            }
+        }
+        items.push(Item::keyed("env", Value::many(Shape::List, env)));
+        items
+    }
+
+    pub fn manifest(&mut self, unit: &Unit<'a>, expr: &'a Expr<'a>) -> Vec<Command> {
+        let mut commands = Vec::new();
+        let source = self.eval.source(&self.eval.behind(expr).range);
+        let manifest = self.eval.evaluate(expr);
+        self.pods(unit, &manifest, &mut commands);
+        if commands.is_empty() && source.contains("ontainers") {
+            let message =
+                "The containers of this manifest depend on values that are not in the text.";
+            self.eval
+                .reading
+                .findings
+                .push(not_modelled::RULE.note(self.eval.span(&unit.range), message));
+        }
+        commands
+    }
+
+    /// Finds pod specs at any depth, as custom resources nest them.
+    fn pods(&mut self, unit: &Unit<'a>, value: &Value, commands: &mut Vec<Command>) {
+        for item in value.collection().map_or(&[][..], |many| &many.items) {
+            if self.eval.spend(&unit.range, 0).is_none() {
+                return;
+            }
+            match (item.key.as_str(), item.value.sequence()) {
+                ("containers" | "initContainers" | "ephemeralContainers", Some(containers)) => {
+                    for container in containers {
+                        commands.extend(self.container(unit, container, Schema::Manifest));
+                    }
+                }
+                _ => self.pods(unit, &item.value, commands),
+            }
+        }
+    }
+
+    fn container(&mut self, unit: &Unit<'a>, container: &Item, schema: Schema) -> Vec<Command> {
+        let value = &container.value;
+        if self.eval.spend(&unit.range, value.weight()).is_none() {
+            return Vec::new();
+        }
+        let name = value.get("name").and_then(Value::text).map(Text::written);
+        let directory = value.entry(schema.pick("working_dir", "workingDir"));
+        let mut described = Container {
+            open_env: value.get(schema.pick("env_from", "envFrom")).is_some(),
+            working_dir: directory.filter(|item| item.is_set()).map(|item| self.string(item)),
+            ..Container::default()
+        };
+        self.container_env(value, schema, &mut described);
+        let kubelet = Kubelet::new(described, self.eval.reading);
+        let mut execs = Vec::new();
+        if ["image", "command", "args"].iter().any(|key| value.get(key).is_some()) {
+            execs.push((Role::Main, "", container, value));
+        }
+        self.probes(container, schema, (Role::Probe, ""), &mut execs);
+        let start = |(role, key, holder, exec): (Role, &str, &Item, &Value)| {
+            let label = unit.label(&[name.as_deref().unwrap_or("container"), key]);
+            let range = holder.written.clone().unwrap_or(unit.range.clone());
+            self.start(&kubelet, (label, range, role), exec, schema)
+        };
+        execs.into_iter().map(start).collect()
+    }
+
+    fn container_env(&mut self, container: &Value, schema: Schema, described: &mut Container) {
+        let env = container.get("env").unwrap_or(&Value::Null);
+        described.open_env |= matches!(env, Value::Unknown(_));
+        for variable in env.sequence().unwrap_or_default().iter().map(|item| &item.value) {
+            let Some(name) =
+                variable.get("name").and_then(Value::text).filter(|name| name.known().is_some())
+            else {
+                described.open_env = true;
+                continue;
+            };
+            let is_set = |key| variable.entry(key).filter(|item| item.is_set());
+            let value = match (is_set("value"), is_set(schema.pick("value_from", "valueFrom"))) {
+                (Some(value), _) => Some(self.string(value)),
+                (None, from) => from.is_none().then(Text::new),
+            };
+            described.env.push((name.clone(), value));
+        }
+    }
+
+    /// Each `exec` under `holder`, with the role and the key of what holds it.
+    fn probes<'v>(
+        &mut self,
+        holder: &'v Item,
+        schema: Schema,
+        (role, key): (Role, &'v str),
+        found: &mut Vec<(Role, &'v str, &'v Item, &'v Value)>,
+    ) {
+        let keys = schema.probe_keys();
+        for entry in holder.value.entries().unwrap_or_default() {
+            let name = entry.key.as_str();
+            match keys.iter().position(|known| *known == name) {
+                Some(0..3) => self.probes(entry, schema, (Role::Probe, name), found),
+                Some(3..6) => self.probes(entry, schema, (Role::Hook, name), found),
+                Some(_) if entry.value.get("command").is_some() => {
+                    found.push((role, key, holder, &entry.value))
+                }
+                None if schema == Schema::Manifest => {
+                    let known = [&keys[..], &["command", "args"]].concat();
+                    let intended = misspelled_key::intended(name, &known);
+                    let finding =
+                        intended.map(|key| misspelled_key::finding(&entry.key, key, "Kubernetes"));
+                    self.eval.reading.findings.extend(finding);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn start(
+        &mut self,
+        kubelet: &Kubelet,
+        (label, range, role): (String, Range<usize>, Role),
+        exec: &Value,
+        schema: Schema,
+    ) -> Command {
+        let [program, args] =
+            ["command", "args"].map(|key| self.container_words(exec, key, schema));
+        let (command, editor) = (texts(&program), self.editor.clone());
+        let items = [&command[..], &texts(&args)].concat();
+        let exec = Exec {
+            label,
+            span: self.eval.span(&range),
+            role,
+            command,
+            args: texts(&args),
+            splice: Rc::new(move |field, range, with| {
+                editor.splice(if field == Field::Command { &program } else { &args }, range, with)
+            }),
+        };
+        let mut command = kubelet.start(exec, self.eval.reading);
+        command.add_layer("HCL", "Each item is one string, as it stands.");
+        command.layers.rotate_right(1);
+        let of_kubelet = command.mender.take();
+        command.mender = Some(Rc::new(move |change| match change {
+            Change::Escape(hole) if edit::interpolated(hole).is_some() => edit::escape(hole),
+            Change::Protect(hole) if edit::interpolated(hole).is_some() => {
+                edit::quote_for_shell(&items[script_index(&items)?], hole)
+            }
+            _ => of_kubelet.as_ref()?(change),
+        }));
+        command
+    }
+
+    fn container_words(&mut self, exec: &Value, key: &str, schema: Schema) -> Vec<Word> {
+        let Some(item) = exec.entry(key).filter(|item| item.is_set()) else { return Vec::new() };
+        let wrap = |text: &Text| as_argv(text, if key == "command" { &["sh", "-c"] } else { &[] });
+        if schema == Schema::Block {
+            return self.list(item, Nulls::Refused("Null value found in list value"), &wrap);
+        }
+        let respell = |item: &Item| match &item.value {
+            Value::Scalar(Type::Number, digits) => Item {
+                value: Value::string(Text::decoded(&ten_digits(digits.as_str()), digits)),
+                ..item.clone()
+            },
+            _ => item.clone(),
+        };
+        let items = item.value.sequence().map(|items| items.iter().map(respell).collect());
+        let value =
+            items.map_or_else(|| item.value.clone(), |items| Value::many(Shape::List, items));
+        self.list(&Item { value, ..item.clone() }, Nulls::Dropped, &wrap)
+    }
+}
+
+/// A decimal number as Go's `%.10g` writes it, which is how a manifest's become strings.
+fn ten_digits(number: &str) -> String {
+    let unsigned = number.trim_start_matches('-');
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let all = [whole, fraction].concat();
+    let significant = all.trim_start_matches('0');
+    let (kept, cut) = significant.split_at(significant.len().min(10));
+    let Ok(mut mantissa) = kept.parse::<u64>() else { return number.to_owned() };
+    let cut = cut.trim_end_matches('0');
+    mantissa += u64::from(cut > "5" || cut == "5" && mantissa % 2 == 1);
+    let rounded = mantissa.to_string();
+    let exponent =
+        (significant.len() + rounded.len() - kept.len()) as i64 - fraction.len() as i64 - 1;
+    let (first, rest) = rounded.trim_end_matches('0').split_at(1);
+    let sign = &number[..number.len() - unsigned.len()];
+    let scientific =
+        format!("{sign}{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." });
+    let plain = Value::number(&scientific.as_str().into()).filter(|_| (-4..10).contains(&exponent));
+    plain.as_ref().and_then(Value::known).unwrap_or(&scientific).to_owned()
+}

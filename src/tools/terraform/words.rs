@@ -1,0 +1,278 @@
+//! Turning values into the strings and lists of strings that a command is made of.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::edit::{self, Editor};
+use super::eval::{Evaluator, Item, Value};
+use crate::command::{Command, Environment, Fix, Severity};
+use crate::rules::{dollar_doubling, misspelled_key, wrong_value_type};
+use crate::syntax::hcl::{Body, Expr, Form, Role, Style};
+use crate::text::Text;
+
+const WRONG_TYPE: &str = "Incorrect attribute value type";
+
+#[derive(Clone)]
+pub struct Word {
+    pub text: Text,
+    /// The expression, where the word is written out as an item of a list.
+    pub written: Option<Range<usize>>,
+}
+
+impl From<Text> for Word {
+    fn from(text: Text) -> Self {
+        Self { text, written: None }
+    }
+}
+
+pub fn texts(words: &[Word]) -> Vec<Text> {
+    words.iter().map(|word| word.text.clone()).collect()
+}
+
+/// The words of a string that stands where an argv should. If it needs a shell, it follows `shell`.
+pub fn as_argv(text: &Text, shell: &[&str]) -> Option<Vec<Text>> {
+    if !text.as_str().contains(|c| "|&;<>$`'\"\\*(\n".contains(c)) {
+        return Some(text.words());
+    }
+    Some(shell.iter().map(|&word| word.into()).chain([text.clone()]).collect())
+}
+
+/// What a null in a list of strings does.
+#[derive(Clone, Copy)]
+pub enum Nulls {
+    Dropped,
+    /// With Terraform's error.
+    Refused(&'static str),
+}
+
+/// An evaluator, with what readers need to offer fixes.
+pub struct Reader<'a, 'o> {
+    pub eval: Evaluator<'a, 'o>,
+    pub editor: Editor,
+    /// Where the strings start that have been searched for documents.
+    pub surveyed: BTreeSet<usize>,
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn field(&mut self, body: &'a Body<'a>, name: &str) -> Option<Item> {
+        let attribute = body.attribute(name)?;
+        let item = self.eval.item(self.eval.text.slice(attribute.name_range()), &attribute.value);
+        Some(item).filter(Item::is_set)
+    }
+
+    /// Where the item is written, or else where its value comes from.
+    fn place(&self, item: &Item) -> Range<usize> {
+        let unknown = match &item.value {
+            Value::Unknown(gap) | Value::Spread(gap) => gap.source.clone(),
+            _ => self.eval.unit.clone(),
+        };
+        item.written.clone().unwrap_or(unknown)
+    }
+
+    /// A hole for an item that is not known, or is not what it should be.
+    pub fn hole(&mut self, item: &Item, splits: bool) -> Text {
+        let at = self.place(item);
+        let gap = match &item.value {
+            Value::Unknown(gap) | Value::Spread(gap) => gap.clone(),
+            _ => self.eval.gap(&at),
+        };
+        self.eval.unknown(&gap, &at, splits)
+    }
+
+    pub fn reject(&mut self, item: &Item, title: &str, message: &str, fix: Option<Fix>) {
+        let span = match &item.written {
+            Some(written) => self.eval.span(written),
+            None => item
+                .value
+                .text()
+                .and_then(Text::span)
+                .or(item.key.span())
+                .unwrap_or(self.eval.span(&self.eval.unit)),
+        };
+        if !self.eval.outcome.assumed || self.is_literal(item.written.as_ref()) {
+            self.eval.refuse(wrong_value_type::RULE.error(span, message).proposing(fix), title);
+        }
+    }
+
+    /// Whether the expression has the same type whatever the variables are.
+    fn is_literal(&self, written: Option<&Range<usize>>) -> bool {
+        let source = written.map_or("", |written| self.eval.source(written));
+        source == "null" || source.starts_with(['"', '<', '[']) && !source.starts_with("\"${")
+    }
+
+    pub fn string(&mut self, item: &Item) -> Text {
+        if let Some(text) = item.value.text() {
+            return text.clone();
+        }
+        if item.value.collection().is_some() {
+            let words = item.value.sequence().unwrap_or_default().iter();
+            let words: Option<Vec<Text>> =
+                words.map(|word| word.value.text().map(Text::unfilled)).collect();
+            let fix = words.zip(item.written.clone()).filter(|_| !item.key.is_empty()).and_then(
+                |(words, at)| {
+                    let spelled = edit::string(
+                        &crate::syntax::shell::join(&words),
+                        self.editor.indent(at.start),
+                    );
+                    Fix::new("make it one string", [self.editor.put(at, &spelled)])
+                },
+            );
+            self.reject(
+                item,
+                WRONG_TYPE,
+                "A string is required here, and this is a collection.",
+                fix,
+            );
+        }
+        self.hole(item, matches!(item.value, Value::Spread(_)))
+    }
+
+    /// `wrap` makes a list of a string that was given in place of one.
+    pub fn list(
+        &mut self,
+        item: &Item,
+        nulls: Nulls,
+        wrap: &dyn Fn(&Text) -> Option<Vec<Text>>,
+    ) -> Vec<Word> {
+        let Some(items) = item.value.sequence() else {
+            if !matches!(item.value, Value::Unknown(_)) {
+                let fix = self.make_list(item, wrap);
+                let message = format!("`{}` has to be a list of strings.", item.key.written());
+                self.reject(item, WRONG_TYPE, &message, fix);
+            }
+            return vec![self.hole(item, true).into()];
+        };
+        let mut words = Vec::new();
+        for item in items {
+            match (&item.value, nulls) {
+                (Value::Null, Nulls::Dropped) => continue,
+                (Value::Null, Nulls::Refused(title)) => {
+                    let word = [Word { text: Text::new(), written: item.written.clone() }];
+                    let fix = Fix::new("remove it", [self.editor.splice(&word, 0..1, &[])]);
+                    self.reject(item, title, "This list cannot hold null.", fix);
+                }
+                _ => {}
+            }
+            words.push(Word { text: self.string(item), written: item.written.clone() });
+        }
+        words
+    }
+
+    /// Words that `wrap` adds before the string as it stands, or that take its place.
+    pub fn make_list(&self, item: &Item, wrap: &dyn Fn(&Text) -> Option<Vec<Text>>) -> Option<Fix> {
+        let (at, text) = (item.written.clone()?, item.value.text()?);
+        let (written, indent) = (self.editor.source(&at), self.editor.indent(at.start));
+        let spell = |word: &Text| match word.as_str() == text.as_str() {
+            true if written.starts_with("<<") => format!("{written}\n{indent}"),
+            true => written.to_owned(),
+            false => crate::syntax::hcl::quoted(&edit::segments(&word.unfilled())),
+        };
+        let list = wrap(text)?.iter().map(spell).collect::<Vec<_>>().join(", ");
+        Fix::new("make it a list", [self.editor.text.replace(at, &format!("[{list}]"))])
+    }
+
+    /// A map of strings. Null values are left out.
+    pub fn environment(&mut self, item: &Item, command: &mut Command) -> Environment {
+        let Some(entries) = item.value.entries() else {
+            if !matches!(item.value, Value::Unknown(_)) {
+                self.reject(item, WRONG_TYPE, "The environment has to be a map of strings.", None);
+            }
+            command.settings.push(format!("{} (not known)", item.key.written()));
+            return Vec::new();
+        };
+        let set = entries.iter().filter(|entry| entry.is_set());
+        set.map(|entry| (entry.key.as_str().to_owned(), self.string(entry))).collect()
+    }
+
+    /// Reports each name in `body` that is a slip for one of `known`.
+    pub fn check_spelling(&mut self, body: &Body<'_>, known: &[&str]) {
+        let attributes = body.attributes.iter().map(|attribute| (attribute.name, attribute.start));
+        let names =
+            attributes.chain(body.blocks.iter().map(|block| (block.kind, block.range.start)));
+        for (name, start) in names {
+            if let Some(intended) = misspelled_key::intended(name, known) {
+                let key = self.eval.text.slice(start..start + name.len());
+                let title = if body.attribute(name).is_some() {
+                    "Unsupported argument"
+                } else {
+                    "Unsupported block type"
+                };
+                self.eval.refuse(misspelled_key::finding(&key, intended, "Terraform"), title);
+            }
+        }
+    }
+
+    /// `$$` before a name, in a script that nothing after Terraform undoubles.
+    pub fn check_dollars(&mut self, script: &Text) {
+        let source = script.as_str();
+        // A heredoc in the script may be writing a Makefile or a Compose file.
+        let severity = if source.contains("<<") { Severity::Note } else { Severity::Warning };
+        let mut in_single_quotes = false;
+        for (at, sign) in source.match_indices(['$', '\'', '\n']) {
+            in_single_quotes = sign != "\n" && in_single_quotes != (sign == "'");
+            let Some(after) = source[at..].strip_prefix("$$") else { continue };
+            let is_suffix =
+                source[..at].ends_with(|c: char| c.is_alphanumeric() || "$._-\\".contains(c));
+            if in_single_quotes
+                || is_suffix
+                || !after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '(')
+            {
+                continue;
+            }
+            let message =
+                "Terraform only undoubles `$$` before `{`, so the shell puts its process ID here.";
+            let finding =
+                dollar_doubling::RULE.finding(severity, script.span_of(at..at + 2), message.into());
+            let fix = Fix::new("write one $", [script.replace(at..at + 1, "")]);
+            self.eval.reading.findings.push(finding.proposing(fix));
+        }
+    }
+
+    /// What HCL did to the strings in `expr`, for the layer-by-layer account.
+    pub fn account(&self, expr: &'a Expr<'a>) -> String {
+        let mut deeds = Vec::new();
+        self.deeds(expr, &mut deeds);
+        match self.eval.behind(expr).form {
+            Form::Tuple(_) => deeds.insert(0, "Each item is one string, as it stands."),
+            _ if deeds.is_empty() => deeds.push("The string arrives as it is written."),
+            _ => {}
+        }
+        if self.eval.outcome.defaulted {
+            deeds.push("Variables that have no value take their defaults.");
+        }
+        deeds.join(" ")
+    }
+
+    fn deeds(&self, expr: &'a Expr<'a>, deeds: &mut Vec<&'static str>) {
+        let mut did = |deed| deeds.extend((!deeds.contains(&deed)).then_some(deed));
+        let template = match &expr.form {
+            Form::Template(template) => template,
+            Form::Tuple(items) => return items.iter().for_each(|item| self.deeds(item, deeds)),
+            Form::Number(_) => return did("Numbers become their shortest spelling."),
+            _ => return did("The expression is evaluated."),
+        };
+        match &template.style {
+            Style::Quoted => {}
+            Style::Heredoc { margin } if margin.is_empty() => {
+                did("The heredoc keeps its backslashes and quotes.")
+            }
+            Style::Heredoc { .. } => {
+                did("`<<-` removes the common indentation, and keeps backslashes and quotes.")
+            }
+        }
+        for part in &template.parts {
+            match part.role {
+                Role::Text => {}
+                _ if self.eval.source(&part.range).starts_with('\\') => {
+                    did("Backslash escapes are decoded.")
+                }
+                Role::Escape('$') => did("`$${` becomes `${`."),
+                Role::Escape(_) => did("`%%{` becomes `%{`."),
+                Role::Interpolation(_) => {
+                    did("Each `${…}` is replaced by its value, with no quoting.")
+                }
+                Role::If(..) | Role::For(..) => did("`%{…}` directives choose or repeat text."),
+            }
+        }
+    }
+}

@@ -1,0 +1,356 @@
+//! Writing provisioners and containers, laid out as `terraform fmt` leaves them.
+
+use std::collections::BTreeSet;
+
+use super::eval::SHELL_QUOTING;
+use crate::command::{Body, Job, Shell};
+use crate::syntax::hcl::{self, Segment};
+use crate::text::{Exposure, Hole, Piece, Stage, Text};
+use crate::tools::kubernetes::kubelet::{self, Role, script_index};
+
+type Drafts = Result<Vec<String>, String>;
+
+/// Lists longer than this get a line for each item.
+const WIDTH: usize = 80;
+
+/// Names that Terraform keeps for a module's own arguments.
+const RESERVED: [&str; 8] =
+    ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
+
+pub fn local_exec(job: &Job) -> Drafts {
+    let mut drafts = Vec::new();
+    // A program that takes its script as its last argument is an interpreter.
+    if let Body::Argv(argv) = &job.body
+        && let [interpreter @ .., _, script] = &argv[..]
+        && !interpreter.is_empty()
+        && script.as_str().ends_with('\n')
+        && argv[argv.len() - 2].as_str().starts_with('-')
+    {
+        drafts.extend(provisioner(job, &argv[..argv.len() - 1], script, true).ok());
+    }
+    drafts.push(through_shell(job, true)?);
+    drafts.push(through_shell(job, false)?);
+    Ok(drafts)
+}
+
+pub fn quoted(job: &Job) -> Drafts {
+    Ok(vec![through_shell(job, false)?])
+}
+
+fn through_shell(job: &Job, heredoc: bool) -> Result<String, String> {
+    let (shell, script) = job.script();
+    let interpreter = [shell.path().into(), "-c".into()];
+    provisioner(job, if shell == Shell::Sh { &[] } else { &interpreter }, &script, heredoc)
+}
+
+fn provisioner(
+    job: &Job,
+    interpreter: &[Text],
+    script: &Text,
+    heredoc: bool,
+) -> Result<String, String> {
+    if script.is_empty() {
+        return Err("`local-exec` takes no empty command".to_owned());
+    }
+    let mut writer = Writer::new(job);
+    writer.open_provisioner("local-exec");
+    if !interpreter.is_empty() {
+        writer.list("interpreter", interpreter, None);
+    }
+    if let Some(cwd) = &job.cwd {
+        writer.string("working_dir", cwd);
+    }
+    let command = if heredoc { writer.script(script, "") } else { writer.value(script) };
+    writer.argument("command", command);
+    // What the environment supplies is inherited.
+    let is_inherited = |name: &String, value: &Text| {
+        value.only_hole().is_some_and(|hole| hole.stage == Stage::Environment && hole.name == *name)
+    };
+    let env = job.env.iter().enumerate().filter(|(index, (name, value))| {
+        !is_inherited(name, value) && !job.env[index + 1..].iter().any(|(later, _)| later == name)
+    });
+    for (index, (_, (name, value))) in env.enumerate() {
+        if index == 0 {
+            writer.open_apart("environment =");
+        }
+        let is_bare = name.is_ascii() && hcl::is_identifier(name) && name != "for";
+        let key = if is_bare { name.clone() } else { writer.value(&name.as_str().into()) };
+        writer.string(&key, value);
+    }
+    writer.finish()
+}
+
+pub fn remote_exec(job: &Job) -> Drafts {
+    let (shell, script) = job.with_context_inline().script();
+    let mut whole = Text::new();
+    if shell == Shell::Bash || script.as_str().starts_with("#!") {
+        let shebang = format!("#!{}\n", shell.path());
+        whole.push_str(if script.as_str().starts_with(&shebang) { "" } else { &shebang });
+    }
+    whole.push(&script.slice(0..script.as_str().strip_suffix('\n').map_or(script.len(), str::len)));
+    let line = |range: std::ops::Range<usize>| {
+        whole.slice(range.start..range.end - usize::from(whole.as_str()[range].ends_with('\n')))
+    };
+    let lines: Vec<Text> = crate::text::line_ranges(whole.as_str()).map(line).collect();
+    if lines.is_empty() {
+        return Err("`remote-exec` takes no empty command".to_owned());
+    }
+    let is_simple = |line: &Text| {
+        !line.is_empty()
+            && !line.as_str().starts_with([' ', '\t'])
+            && !line.as_str().contains(['"', '\\'])
+    };
+    let as_lines = lines.iter().all(is_simple) && !whole.as_str().ends_with('\n');
+    let mut writer = Writer::new(job);
+    writer.open_provisioner("remote-exec");
+    match as_lines {
+        true => writer.list("inline", &lines, None),
+        false => writer.list("inline", std::slice::from_ref(&whole), Some(0)),
+    }
+    if job.whole {
+        writer.open_apart("connection");
+        let host = writer.variable("host", false);
+        writer.argument("host", host);
+    }
+    Ok(vec![writer.finish()?])
+}
+
+pub fn container(job: &Job) -> Drafts {
+    Ok(vec![container_with(job, true)?, container_with(job, false)?])
+}
+
+fn container_with(job: &Job, heredoc: bool) -> Result<String, String> {
+    let spelled = kubelet::spell(job, Role::Main);
+    let name = job.slug("-");
+    let mut writer = Writer::new(job);
+    if job.whole {
+        writer.open(&format!("resource \"kubernetes_pod_v1\" \"{}\"", job.slug("_")));
+        writer.open("metadata");
+        writer.string("name", &name.as_str().into());
+        writer.close();
+        writer.open_apart("spec");
+        writer.open("container");
+        writer.string("name", &name.as_str().into());
+        writer.string("image", &"debian".into());
+    }
+    if let Some(cwd) = &job.cwd {
+        writer.string("working_dir", cwd);
+    }
+    for (key, words) in [("command", &spelled.command), ("args", &spelled.args)] {
+        // Another word can be a heredoc only if it has the line break that one ends in.
+        let script = script_index(words).or_else(|| {
+            words.iter().position(|word| {
+                word.as_str().trim().contains('\n') && word.as_str().ends_with('\n')
+            })
+        });
+        if !words.is_empty() || key == "args" && spelled.command.is_empty() {
+            writer.list(key, words, script.filter(|_| heredoc));
+        }
+    }
+    for (variable, value) in &spelled.env {
+        writer.open_apart("env");
+        writer.string("name", &variable.as_str().into());
+        match value {
+            Some(value) => writer.string("value", value),
+            None => {
+                writer.open_apart("value_from");
+                writer.open("secret_key_ref");
+                writer.string("name", &name.as_str().into());
+                writer.string("key", &variable.as_str().into());
+                writer.close();
+                writer.close();
+            }
+        }
+        writer.close();
+    }
+    writer.finish()
+}
+
+struct Writer<'j> {
+    job: &'j Job,
+    output: String,
+    depth: usize,
+    /// Arguments whose `=` are to line up.
+    pending: Vec<(String, String)>,
+    /// Each with whether it is a list.
+    variables: BTreeSet<(String, bool)>,
+    /// Some text is not in NFC.
+    is_altered: bool,
+}
+
+impl<'j> Writer<'j> {
+    fn new(job: &'j Job) -> Self {
+        let (output, pending, variables) = Default::default();
+        Self { job, output, depth: 0, pending, variables, is_altered: false }
+    }
+
+    fn indent(&self) -> String {
+        "  ".repeat(self.depth)
+    }
+
+    fn align(&mut self) {
+        let width = self.pending.iter().map(|(key, _)| key.chars().count()).max().unwrap_or(0);
+        for (key, value) in std::mem::take(&mut self.pending) {
+            let padding = " ".repeat(width - key.chars().count());
+            self.output += &format!("{}{key}{padding} = {value}\n", self.indent());
+        }
+    }
+
+    fn line(&mut self, line: &str) {
+        self.align();
+        self.output += &format!("{}{line}\n", self.indent());
+    }
+
+    fn open(&mut self, header: &str) {
+        self.line(&format!("{header} {{"));
+        self.depth += 1;
+    }
+
+    fn open_apart(&mut self, header: &str) {
+        self.align();
+        self.output.push('\n');
+        self.open(header);
+    }
+
+    fn open_provisioner(&mut self, kind: &str) {
+        if self.job.whole {
+            self.open(&format!("resource \"terraform_data\" \"{}\"", self.job.slug("_")));
+        }
+        self.open(&format!("provisioner \"{kind}\""));
+    }
+
+    fn close(&mut self) {
+        self.align();
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn argument(&mut self, key: &str, value: String) {
+        // A bracket that stays open past its line ends the alignment.
+        match value.contains('\n') && !value.starts_with("<<") {
+            true => self.line(&format!("{key} = {value}")),
+            false => self.pending.push((key.to_owned(), value)),
+        }
+    }
+
+    fn string(&mut self, key: &str, text: &Text) {
+        let value = self.value(text);
+        self.argument(key, value);
+    }
+
+    /// `script` is the index of the word to write as a heredoc.
+    fn list(&mut self, key: &str, words: &[Text], script: Option<usize>) {
+        if key != "inline" && words.iter().any(|word| spread(word).is_some()) {
+            let parts =
+                words.chunk_by(|a, b| spread(a).or(spread(b)).is_none()).map(|chunk| match spread(
+                    &chunk[0],
+                ) {
+                    Some(hole) => self.variable(&hole.name, true),
+                    None => format!(
+                        "[{}]",
+                        chunk.iter().map(|word| self.value(word)).collect::<Vec<_>>().join(", ")
+                    ),
+                });
+            let value = format!("concat({})", parts.collect::<Vec<_>>().join(", "));
+            return self.argument(key, value);
+        }
+        let indent = self.indent();
+        let is_last = script.is_some_and(|script| script + 1 == words.len());
+        let spell = |(index, word)| match Some(index) == script {
+            true => self.script(word, if is_last { "" } else { "  " }),
+            false => self.value(word),
+        };
+        let items: Vec<String> = words.iter().enumerate().map(spell).collect();
+        let has_heredoc = script.is_some_and(|script| items[script].starts_with("<<"));
+        let flat = items.join(", ");
+        let fits =
+            indent.len() + key.len() + flat.len() < WIDTH && (key != "inline" || items.len() == 1);
+        let value = if has_heredoc && is_last {
+            format!("[{flat}\n{indent}]")
+        } else if fits && !has_heredoc {
+            format!("[{flat}]")
+        } else {
+            let line = |item: &String| match item.starts_with("<<") {
+                true => format!("{indent}  {item}\n{indent}  ,\n"),
+                false => format!("{indent}  {item},\n"),
+            };
+            format!("[\n{}{indent}]", items.iter().map(line).collect::<String>())
+        };
+        self.argument(key, value);
+    }
+
+    /// A heredoc, unless the line break that it adds would continue the last line.
+    fn script(&mut self, script: &Text, deeper: &str) -> String {
+        let segments = self.segments(script);
+        let heredoc = hcl::heredoc(&segments, &(self.indent() + deeper));
+        heredoc
+            .filter(|_| !script.as_str().ends_with('\\'))
+            .unwrap_or_else(|| hcl::quoted(&segments))
+    }
+
+    fn value(&mut self, text: &Text) -> String {
+        match text.only_hole().filter(|hole| !hole.shell_quoted) {
+            Some(hole) => self.reference(hole),
+            None => hcl::quoted(&self.segments(text)),
+        }
+    }
+
+    fn segments(&mut self, text: &Text) -> Vec<Segment> {
+        self.is_altered |= hcl::normalize(text.clone()).as_str() != text.as_str();
+        let segment = |piece| match piece {
+            Piece::Literal(text) => Segment::Text(text.to_owned()),
+            Piece::Hole(hole) if hole.shell_quoted => {
+                Segment::Sequence(format!("'${{replace({}{SHELL_QUOTING}}}'", self.reference(hole)))
+            }
+            Piece::Hole(hole) => Segment::Sequence(format!("${{{}}}", self.reference(hole))),
+        };
+        text.pieces().into_iter().map(segment).collect()
+    }
+
+    /// A reference that is Terraform's already stays, except in a file that has to stand alone.
+    fn reference(&mut self, hole: &Hole) -> String {
+        let own = super::edit::interpolated(hole).unwrap_or(hole.written.as_str());
+        let root = own
+            .split('.')
+            .next()
+            .filter(|_| own.contains('.') && own.split('.').all(hcl::is_identifier));
+        let is_own = root.is_some_and(|root| {
+            matches!(root, "local" | "self" | "each" | "count" | "path" | "data" | "module")
+                || root.contains('_') && own.matches('.').count() > 1
+        });
+        if is_own && !self.job.whole { own.to_owned() } else { self.variable(&hole.name, false) }
+    }
+
+    fn variable(&mut self, name: &str, is_list: bool) -> String {
+        let name = if RESERVED.contains(&name) { format!("{name}_") } else { name.to_owned() };
+        let reference = format!("var.{name}");
+        self.variables.insert((name, is_list));
+        reference
+    }
+
+    fn finish(mut self) -> Result<String, String> {
+        if self.is_altered {
+            return Err(
+                "Terraform normalises every string to Unicode NFC, which changes this text"
+                    .to_owned(),
+            );
+        }
+        self.align();
+        while self.depth > 0 {
+            self.close();
+        }
+        let declare = |(name, is_list): &(String, bool)| {
+            let of_type = if *is_list { "list(string)" } else { "string" };
+            format!("variable \"{name}\" {{\n  type = {of_type}\n}}\n\n")
+        };
+        let declarations = self.variables.iter().filter(|_| self.job.whole).map(declare);
+        Ok(declarations.collect::<String>() + &self.output)
+    }
+}
+
+/// The hole of a word that stands for any number of arguments, and that no shell has split.
+fn spread(word: &Text) -> Option<&Hole> {
+    word.only_hole().filter(|hole| {
+        hole.exposure == Exposure::Splits && hole.written.as_str().starts_with("var.")
+    })
+}
