@@ -35,6 +35,10 @@ impl<'a> Ignores<'a> {
         ignores
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn covers(&self, finding: &Finding) -> bool {
         let at = finding.span.start;
         self.0.get(finding.rule.name).is_some_and(|ranges| {

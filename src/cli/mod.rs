@@ -1,4 +1,4 @@
-//! The command line. It reads files and presents a [`Report`](crate::report::Report).
+//! The command line. It reads files and presents a [`Report`].
 
 mod arguments;
 mod check;
@@ -15,8 +15,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::report::Report;
 use crate::share::visible;
 use arguments::{Action, Arguments};
+use ignores::Ignores;
 
 /// Why a command did not finish.
 enum Failure {
@@ -47,12 +49,19 @@ fn run(arguments: Arguments) -> Outcome {
         Action::Convert { input, to, command, whole } => {
             convert::equivalent(&input.analyze(&options)?, to, command, whole)?
         }
-        Action::Fix { input } => input.analyze(&options)?.fixed_input(),
+        Action::Fix { input } => fixed(&input.analyze(&options)?),
         Action::Check(request) => return check::run(&request, &options),
         Action::Link(request) => link::permalink(&request, options)? + "\n",
     };
     print(&output)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn fixed(report: &Report) -> String {
+    // Each round of fixes has a new input, in which the comments have moved.
+    let has_ignores = !Ignores::of(&report.input).is_empty();
+    report
+        .fixed_input_where(&|now, finding| !has_ignores || !Ignores::of(&now.input).covers(finding))
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Document, Report, Traced, detect, paste};
+use super::{Document, Report, Source, Traced, paste};
 use crate::command::{Options, Reading};
 use crate::process::Tracer;
 use crate::rules;
@@ -27,18 +27,20 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(input: &str, options: &Options) -> Self {
+        Self::of(input, Source::Paste, options)
+    }
+
+    pub fn of(input: &str, source: Source, options: &Options) -> Self {
         let refusal = (input.len() > limits::INPUT_BYTES)
             .then(|| format!("The input is over the limit of {} MiB.", limits::INPUT_BYTES >> 20));
         let input = if refusal.is_some() { "" } else { input };
-        let paste = paste::clean(input);
-        let mut formats = match options.from.as_deref().and_then(tools::tool) {
-            Some(chosen) => vec![chosen],
-            None => detect(paste.text.as_str()).1,
-        };
-        let hinted = formats.iter().position(|tool| Some(tool.id) == paste.hint);
-        let format = formats.remove(hinted.unwrap_or(0));
+        let mut paste = paste::clean(input, source, options);
+        let format = paste.formats.remove(0);
         let mut analysis = Self::of_text(input, paste.text, format, options);
-        analysis.report.alternatives = formats;
+        analysis.report.source = source;
+        analysis.report.alternatives = paste.formats;
+        analysis.report.findings = paste.findings;
+        analysis.report.variables = paste.variables;
         analysis.report.set_aside = paste.set_aside;
         analysis.report.refusal = refusal;
         analysis
@@ -54,6 +56,7 @@ impl Analysis {
         let report = Report {
             input: input.into(),
             options: options.clone(),
+            source: Source::File,
             format,
             alternatives: Vec::new(),
             refusal: None,

@@ -1,6 +1,6 @@
 //! Checking that a proposed fix works before anyone is offered it, and applying those that do.
 
-use super::{Report, analyze};
+use super::{Analysis, Report};
 use crate::command::{Finding, Fix, Options, Severity};
 use crate::text::{Edit, Span, apply, moved};
 
@@ -35,10 +35,8 @@ impl Report {
             let Some(input) = latest.as_ref().unwrap_or(self).with_separate_fixes(wanted) else {
                 break;
             };
-            latest = Some(analyze(
-                &input,
-                if self.alternatives.is_empty() { &self.options } else { &options },
-            ));
+            let options = if self.alternatives.is_empty() { &self.options } else { &options };
+            latest = Some(Analysis::of(&input, self.source, options).finish());
         }
         latest.as_ref().unwrap_or(self).input.to_string()
     }

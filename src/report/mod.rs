@@ -13,6 +13,7 @@ use std::rc::Rc;
 pub use analysis::{Analysis, analyze};
 pub use detect::detect;
 pub use equivalent::{Equivalent, Verdict};
+pub use paste::{Engine, Source};
 pub use traced::Traced;
 
 use crate::command::{Finding, Options, Variable};
@@ -21,6 +22,7 @@ use crate::tools::Tool;
 
 pub struct Report {
     pub input: Rc<str>,
+    pub source: Source,
     pub options: Options,
     pub format: &'static Tool,
     /// Other formats that fit the text as well, when detection had to guess.

@@ -1,7 +1,7 @@
 //! Reading one document of an input again, so that a large stream is not analysed whole for each
 //! fix and each card.
 
-use super::{Analysis, Document, Report, analyze};
+use super::{Analysis, Document, Report};
 use crate::command::Options;
 use crate::text::{Edit, Span, Text, apply};
 
@@ -34,7 +34,7 @@ impl Report {
             true => {
                 Analysis::of_text(&input, Text::source(&input), document.tool, &options).finish()
             }
-            false => analyze(&input, &options),
+            false => Analysis::of(&input, self.source, &options).finish(),
         })
     }
 

@@ -3,6 +3,7 @@
 //! Some are found by looking at what a command starts. Others only a reader can see, and it calls
 //! the rule's file to word the finding.
 
+pub mod ambiguous_paste;
 mod bashism_under_sh;
 pub mod builtin_without_shell;
 pub mod dollar_doubling;
@@ -52,6 +53,7 @@ static REGISTRY: &[(&Rule, Option<Check>)] = &[
     (&outer_layer_expands::RULE, Some(outer_layer_expands::check)),
     (&unquoted_interpolation::RULE, Some(unquoted_interpolation::check)),
     (&syntax_error::RULE, Some(syntax_error::check)),
+    (&ambiguous_paste::RULE, None),
     (&dollar_doubling::RULE, None),
     (&host_string_escape::RULE, None),
     (&limit::RULE, None),

@@ -1,8 +1,8 @@
 //! The two snippets that put the compact view in someone else's page.
 
 use super::State;
-use super::visible::is_invisible;
 use crate::syntax::shell::Dialect;
+use crate::text::is_invisible;
 
 /// `url` is a permalink with `?embed` before its fragment.
 pub fn iframe(url: &str, height: usize) -> String {

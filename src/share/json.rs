@@ -1,8 +1,8 @@
 //! The JSON form of a command. It is written by hand to keep the order of the keys, to escape
 //! every invisible character, and to keep a serializer out of the page.
 
-use super::visible::is_invisible;
 use crate::report::Traced;
+pub use crate::syntax::json::string;
 use crate::text::{Lines, Text};
 
 /// One entry of `commands` in `argvlens explain --json`. `lines` are those of the input.
@@ -28,25 +28,6 @@ pub fn argv(argv: &[Text]) -> String {
 
 fn argument(text: &Text) -> String {
     text.known().map_or_else(|| format!("{{\"unknown\": {}}}", string(&text.written())), string)
-}
-
-pub fn string(text: &str) -> String {
-    let mut json = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => json.extend(['\\', c]),
-            '\n' => json.push_str("\\n"),
-            '\r' => json.push_str("\\r"),
-            '\t' => json.push_str("\\t"),
-            _ if is_invisible(c) => {
-                for unit in c.encode_utf16(&mut [0; 2]) {
-                    json.push_str(&format!("\\u{:04X}", u32::from(*unit)));
-                }
-            }
-            _ => json.push(c),
-        }
-    }
-    json + "\""
 }
 
 /// An array of JSON values, one a line.

@@ -1,5 +1,7 @@
 //! Showing the characters that a screen would hide, or obey.
 
+use crate::text::is_invisible;
+
 /// What to show in place of a control, bidirectional or zero-width character, or an unusual space.
 pub fn stand_in(c: char) -> Option<String> {
     match c {
@@ -8,16 +10,6 @@ pub fn stand_in(c: char) -> Option<String> {
         '\r' => Some("␍".to_owned()),
         _ => is_invisible(c).then(|| format!("⟨U+{:04X}⟩", u32::from(c))),
     }
-}
-
-pub(super) fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || (c.is_whitespace() && c != ' ')
-        || matches!(c,
-            '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}'
-            | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}'
-            | '\u{3164}' | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFC}'
-            | '\u{E0000}'..='\u{E007F}')
 }
 
 /// `text` on one line, with a stand-in for each invisible character.

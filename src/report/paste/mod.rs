@@ -16,22 +16,12 @@ mod prose;
 mod template;
 
 use super::detect;
-use crate::command::{Example, Finding, Options, Reading, Rule, Variable};
+use crate::command::{Finding, Options, Reading, Variable};
+use crate::rules::ambiguous_paste::RULE;
 use crate::syntax::Language;
 use crate::text::{Span, Text, limits};
 use crate::tools::{self, Likeness, Tool};
 pub use template::Engine;
-
-pub static RULE: Rule = Rule {
-    name: "ambiguous-paste",
-    explanation: "The pasted text has lost something that decides the argv, such as its indentation or the \
-        boundaries between arguments. The note says what was assumed. Paste the original file to be sure.",
-    example: Example {
-        format: "kubernetes",
-        bad: "Command:\n  sleep\n  10\n",
-        good: "command: [sleep, \"10\"]\n",
-    },
-};
 
 /// Where an input came from, which decides how much may be set aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
