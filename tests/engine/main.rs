@@ -1,5 +1,6 @@
 //! Tests of the engine through its public interface.
 
 mod cases;
+mod docs;
 mod reported;
 mod support;

@@ -1,0 +1,54 @@
+# Which form an equivalent takes, and its verdict.
+- name: a JSON array is an argv
+  input: '["probe", "a b", "", "\u00e9\n"]'
+  format: argv
+  argv: [[probe, a b, "", "é\n"]]
+- name: a test in brackets is shell, not JSON
+  input: '[ "$A" = b ] && probe'
+  format: shell
+- name: no shell where none is needed
+  input: "- shell: probe 'a b'\n"
+  writes: {argv: "[\"probe\", \"a b\"]\n", shell: "probe 'a b'\n"}
+  verdicts: {argv: "Same programs, with no shell"}
+- name: sh is enough for a pasted pipeline
+  input: probe a | probe b
+  writes: {argv: "[\"/bin/sh\", \"-c\", \"probe a | probe b\"]\n"}
+- name: bash where the script needs it
+  input: probe {a,b} > out
+  writes: {argv: "[\"/bin/bash\", \"-c\", \"probe {a,b} > out\"]\n"}
+  verdicts: {argv: Same argv}
+- name: the environment's variables need a shell
+  input: probe "$HOME"
+  writes: {argv: "[\"/bin/sh\", \"-c\", \"probe \\\"$HOME\\\"\"]\n"}
+- name: a shell's options become a set line
+  input: '["bash", "-euo", "pipefail", "-c", "probe a | probe b"]'
+  writes: {shell/script: "#!/bin/bash\nset -euo pipefail\nprobe a | probe b\n"}
+- name: what dash reads otherwise stays with sh
+  input: '["sh", "-c", "probe {a,b}; probe c"]'
+  finds: ["warning bashism-under-sh: {a,b}"]
+  writes: {shell: "/bin/sh -c 'probe {a,b}; probe c'\n"}
+- name: a keyword or an assignment as the program is quoted
+  input: '["time", "probe", "{a,b}", "!"]'
+  writes: {shell: "'time' probe '{a,b}' '!'\n"}
+- name: a variable becomes the shell's, or a placeholder
+  input: "- command:\n    argv: [probe, '{{ dir }}/x']\n"
+  writes: {shell: "probe \"${dir}/x\"\n", argv: "[\"probe\", \"__DIR__/x\"]\n"}
+- name: a value that was split is only the same if it is one word
+  input: "- command: probe {{ flags }}\n"
+  verdicts: {argv: Same if `flags` is one plain word}
+- name: a value from the panel changes the argv and leaves the variable
+  input: "- command:\n    argv: [probe, '{{ dir }}/x']\n"
+  values: {dir: /a b}
+  argv: [[probe, /a b/x]]
+  writes: {shell: "probe \"${dir}/x\"\n"}
+- name: a loop becomes a line for each turn
+  input: "- command: probe {{ item }}\n  loop: [a, b]\n"
+  writes: {shell: "probe a\nprobe b\n"}
+- name: the environment and the directory become shell
+  input: "- command: probe a chdir=/srv\n  environment: {A: b c}\n"
+  writes: {shell: "cd /srv && A='b c' probe a\n"}
+- name: a command that the tool refuses has no equivalent
+  input: "command: [probe, 1]"
+  from: kubernetes
+  finds: ["error wrong-value-type: 1"]
+  verdicts: {shell: "Cannot be written: Kubernetes refuses this command, so there is nothing to convert"}
