@@ -27,6 +27,8 @@ from ansible.playbook.play_context import PlayContext  # noqa: E402
 from ansible.plugins.action import ActionBase  # noqa: E402
 from ansible.vars.manager import VariableManager  # noqa: E402
 
+# The module got as far as `execve`, and the rest is the program's doing.
+NOT_REFUSALS = ("non-zero return code", "Error executing command.")
 started = []
 
 
@@ -50,7 +52,7 @@ def execute_module(action, module_name, task_vars, **_):
 
 
 def run_task(task, play, variables, loader):
-    """Returns the task's error, unless that is only the exit status of a program that started."""
+    """Returns the error with which Ansible refuses the task, if it does."""
     task_vars = variables.get_vars(play=play, host=host, task=task)
     context = PlayContext(play)
     context.connection = "local"
@@ -59,7 +61,7 @@ def run_task(task, play, variables, loader):
         result = executor.run()
     variables.set_nonpersistent_facts(host.name, result.get("ansible_facts", {}))
     failures = [turn["msg"] for turn in result.get("results", [result]) if turn.get("failed")]
-    return next((error for error in failures if error != "non-zero return code"), None)
+    return next((error for error in failures if error not in NOT_REFUSALS), None)
 
 
 def run_case(path):
