@@ -1,10 +1,10 @@
 //! A word that only a shell knows, in the program's place.
 
-use super::subject::{Subject, as_line, excerpt, is_among};
+use super::subject::{Subject, as_line, excerpt};
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::{Kind, is_builtin};
 use crate::syntax::shell::{name_length, quote};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "builtin-without-shell",
@@ -31,13 +31,13 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let what = match first {
         _ if assigns => "an assignment",
         _ if is_builtin(first) => "a builtin",
-        _ if is_among(first, "if for while until case ! [[ {") || first.starts_with('(') => {
+        _ if listed("if for while until case ! [[ {", first) || first.starts_with('(') => {
             "shell syntax"
         }
         _ => return,
     };
     // Red Hat systems ship a few builtins as files too.
-    let severity = if is_among(first, "command type umask wait read hash ulimit alias jobs") {
+    let severity = if listed("command type umask wait read hash ulimit alias jobs", first) {
         Severity::Warning
     } else {
         Severity::Error

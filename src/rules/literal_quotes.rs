@@ -1,9 +1,9 @@
 //! Shell quotes in an argv that no shell reads.
 
-use super::subject::{Subject, excerpt, is_among};
+use super::subject::{Subject, excerpt};
 use crate::command::{Example, Finding, Fix, Rule, Severity};
 use crate::process::{ShellArgv, ShellInput};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "literal-quotes",
@@ -25,7 +25,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let argv = subject.argv();
     if subject.direct_offset().is_none()
         || subject.invocation.split
-        || is_among(subject.process.name(), TAKES_QUOTES)
+        || listed(TAKES_QUOTES, subject.process.name())
     {
         return;
     }
@@ -64,7 +64,7 @@ fn pair(subject: &Subject<'_>, index: usize) -> Option<Finding> {
     }
     // A value with commas may be read as CSV, and a program's `-c` or `-e` as code.
     let after_code_flag = index > 0
-        && is_among(subject.argv()[index - 1].as_str(), "-c -e --eval -d --data")
+        && listed("-c -e --eval -d --data", subject.argv()[index - 1].as_str())
         && subject.process.script.is_none();
     let may_be_meant =
         after_code_flag || text.contains(',') || (open == 0 && subject.has_unknown_program());

@@ -1,8 +1,8 @@
 //! Quotes that `ssh` loses on the way.
 
-use super::subject::{Subject, as_line, excerpt, is_among};
+use super::subject::{Subject, as_line, excerpt};
 use crate::command::{Example, Finding, Rule, Severity};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "remote-reparse",
@@ -34,7 +34,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let (word, previous) = (words[*index].as_str().trim(), words[index - 1].as_str());
         word.contains([' ', '\n'])
             && !word.starts_with(['"', '\''])
-            && !is_among(previous, "sudo nohup time env exec eval && || | ;")
+            && !listed("sudo nohup time env exec eval && || | ;", previous)
     };
     let Some(index) = (1..words.len()).find(comes_apart) else { return };
     let is_script =
@@ -52,7 +52,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         excerpt(&words[index])
     );
     let line = match words {
-        [shell, _, script] if is_script && is_among(shell.as_str(), "sh /bin/sh") => {
+        [shell, _, script] if is_script && listed("sh /bin/sh", shell.as_str()) => {
             script.unfilled()
         }
         _ => as_line(words),

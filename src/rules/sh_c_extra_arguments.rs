@@ -1,9 +1,9 @@
 //! Words after the script of `sh -c`, which the script never sees.
 
-use super::subject::{Subject, as_line, excerpt, is_among, is_operator};
+use super::subject::{Subject, as_line, excerpt, is_operator};
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::{ShellArgv, ShellInput};
-use crate::text::{Exposure, Text};
+use crate::text::{Exposure, Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "sh-c-extra-arguments",
@@ -33,9 +33,9 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
     let names_script =
         extras[0].as_str().ends_with("sh")
-            || is_among(
-                extras[0].as_str(),
+            || listed(
                 "_ - --  x . dummy ignored inline script entrypoint placeholder arg0 argv0 cmd",
+                extras[0].as_str(),
             )
             || subject.process.children.iter().any(|child| {
                 child.name() == extras[0].as_str().rsplit('/').next().unwrap_or_default()

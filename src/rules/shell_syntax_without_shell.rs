@@ -1,9 +1,9 @@
 //! Pipes, redirections and the like in an argv that no shell reads.
 
-use super::subject::{Subject, as_line, excerpt, is_among, is_operator};
+use super::subject::{Subject, as_line, excerpt, is_operator};
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::ShellArgv;
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "shell-syntax-without-shell",
@@ -23,7 +23,7 @@ const TAKES_NO_PATTERNS: &str = "rm cp mv ls cat chmod chown chgrp touch ln";
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (argv, name) = (subject.argv(), subject.process.name());
-    if !subject.is_direct_program() || is_among(name, TAKES_OPERATORS) || argv.is_empty() {
+    if !subject.is_direct_program() || listed(TAKES_OPERATORS, name) || argv.is_empty() {
         return;
     }
     let report = |index: usize, severity, what: &str, line: Text| {
@@ -53,7 +53,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }) {
         found.push(report(index, Severity::Warning, "is not an operator", as_line(argv)));
     } else if let Some(index) = position(&|word| word.contains('/') && word.contains('*'))
-        .filter(|_| is_among(name, TAKES_NO_PATTERNS))
+        .filter(|_| listed(TAKES_NO_PATTERNS, name))
     {
         found.push(report(index, Severity::Note, "matches no files", with_bare(index)));
     } else if let Some(index) = position(&|word| {

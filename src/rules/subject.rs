@@ -159,7 +159,3 @@ pub(super) fn excerpt(text: &Text) -> String {
     let shown: String = line.chars().take(LONGEST).collect();
     if shown.len() < written.trim_matches('\n').len() { shown + "…" } else { shown }
 }
-
-pub(super) fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}

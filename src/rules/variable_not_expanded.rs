@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::subject::{Subject, excerpt, is_among};
+use super::subject::{Subject, excerpt};
 use crate::command::{Change, Example, Finding, Rule, Severity};
 use crate::syntax::shell::{self, name_length};
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Stage, Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "variable-not-expanded",
@@ -28,7 +28,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         return;
     };
     let argv = subject.argv();
-    if is_among(subject.process.name(), EXPANDS)
+    if listed(EXPANDS, subject.process.name())
         || subject.process.context.env.is_empty()
         || subject.has_setting("expand_argument_vars")
     {

@@ -1,9 +1,9 @@
 //! Several words in one item of an argv.
 
-use super::subject::{Subject, as_line, excerpt, is_among};
+use super::subject::{Subject, as_line, excerpt};
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::{Kind, ShellArgv, split_plain};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static RULE: Rule = Rule {
     name: "words-in-one-item",
@@ -82,7 +82,7 @@ fn option(subject: &Subject<'_>, index: usize) -> Option<Finding> {
     if !(is_flag || two_options)
         || value.trim().is_empty()
         || takes_options
-        || is_among(subject.process.name(), "echo printf")
+        || listed("echo printf", subject.process.name())
     {
         return None;
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Likeness, Target, Tool};
 use crate::command::{Change, Command, Fix, Invocation, Job, Place, Reading};
 use crate::rules;
-use crate::syntax::yaml::{Kind, Loader, Node, write};
+use crate::syntax::yaml::{Kind, Loader, Node};
 use crate::syntax::{Language, json};
 use crate::text::Text;
 
@@ -76,8 +76,7 @@ fn read(document: &Text, reading: &mut Reading<'_>) {
 }
 
 fn mend(list: &Node, change: &Change<'_>) -> Option<Fix> {
-    let strings =
-        |words: &[Text]| words.iter().map(|word| json::string(&word.written())).collect::<Vec<_>>();
+    let strings = |words: &[Text]| words.iter().map(Text::written).collect::<Vec<_>>();
     let (title, edits) = match change {
         Change::Words { range, with } => {
             ("rewrite the arguments", list.splice(range.clone(), &strings(with)))
@@ -95,5 +94,5 @@ fn write(job: &Job) -> Result<Vec<String>, String> {
     let argv = job.with_context_inline().argv();
     let items: Vec<String> =
         argv.iter().map(|word| json::string(&word.with_placeholders())).collect();
-    Ok(vec![write::flow_list(&items) + "\n"])
+    Ok(vec![format!("[{}]\n", items.join(", "))])
 }

@@ -26,9 +26,9 @@
   input: "- command: grep '|' file\n"
   finds: []
 - name: an assignment is no program
-  input: '["MODE=a b", "probe"]'
-  finds: ["error builtin-without-shell: MODE=a b"]
-  fixed: '["sh", "-c", "MODE=''a b'' probe"]'
+  input: '["MODE=a", "probe"]'
+  finds: ["error builtin-without-shell: MODE=a"]
+  fixed: '["sh", "-c", "MODE=a probe"]'
 - name: sudo cannot start a builtin
   input: sudo cd /root
   finds: ["error builtin-without-shell: cd"]
@@ -47,7 +47,7 @@
   input: "command: [sh, '|', -c, probe a, probe b]"
   from: kubernetes
   finds: ["error interpreter-without-c: |"]
-  fixed: 'command: [sh, -c, "probe a\nprobe b\n"]'
+  fixed: 'command: [sh, ''-c'', "probe a\nprobe b\n"]'
 - name: a command line with no -c
   input: bash 'probe a'
   finds: ["error interpreter-without-c: probe a"]

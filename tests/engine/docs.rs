@@ -16,11 +16,21 @@ fn each_rule_is_raised_by_its_bad_example_and_not_by_its_good_one() {
     let mut failures = Failures::default();
     for rule in tools::all_rules() {
         let example = &rule.example;
-        let raised = read(example.format, example.bad).findings.iter().any(|finding| finding.rule.name == rule.name);
+        let raised = read(example.format, example.bad)
+            .findings
+            .iter()
+            .any(|finding| finding.rule.name == rule.name);
         failures.expect(&format!("{}: the bad example raises it", rule.name), &raised, &true);
         let good = read(example.format, example.good);
-        let against = good.findings.iter().filter(|finding| finding.severity > Severity::Note || finding.rule.name == rule.name);
-        failures.expect(&format!("{}: the good example", rule.name), &against.map(|finding| finding.rule.name).collect(), &vec![]);
+        let against = good
+            .findings
+            .iter()
+            .filter(|finding| finding.severity > Severity::Note || finding.rule.name == rule.name);
+        failures.expect(
+            &format!("{}: the good example", rule.name),
+            &against.map(|finding| finding.rule.name).collect(),
+            &vec![],
+        );
     }
     failures.finish();
 }
@@ -58,8 +68,12 @@ A fix is offered only if the fixed text, read again, has lost the finding and ga
     .to_owned();
     for rule in rules {
         let example = &rule.example;
-        let (bad, good) = (fenced(example.format, example.bad), fenced(example.format, example.good));
-        page += &format!("\n## {}\n\n{}\n\nBad:\n\n{bad}\nGood:\n\n{good}", rule.name, rule.explanation);
+        let (bad, good) =
+            (fenced(example.format, example.bad), fenced(example.format, example.good));
+        page += &format!(
+            "\n## {}\n\n{}\n\nBad:\n\n{bad}\nGood:\n\n{good}",
+            rule.name, rule.explanation
+        );
     }
     page
 }

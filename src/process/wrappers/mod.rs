@@ -10,7 +10,7 @@ use options::Call;
 use table::{WRAPPERS, Wrapper};
 
 use super::{Context, Kind, Process};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 /// What a wrapper does.
 pub(super) struct Plan {
@@ -38,7 +38,7 @@ pub fn is_wrapper(process: &Process) -> bool {
 /// The wrapper, and the index of the first argument after its name and subcommand.
 fn find(process: &Process) -> Option<(&'static Wrapper, usize)> {
     let name = process.name();
-    let named = |wrapper: &&Wrapper| wrapper.names.split(' ').any(|known| known == name);
+    let named = |wrapper: &&Wrapper| listed(wrapper.names, name);
     let usable = |wrapper: &&Wrapper| wrapper.builtin == (process.kind == Kind::Builtin);
     WRAPPERS
         .iter()

@@ -1,7 +1,7 @@
 //! Finding where a wrapper's own options end.
 
 use super::table::{Order, Wrapper};
-use crate::text::{Exposure, Text};
+use crate::text::{Exposure, Text, listed};
 
 /// A wrapper's argv, taken apart.
 pub struct Call<'a> {
@@ -10,10 +10,6 @@ pub struct Call<'a> {
     pub operands: Vec<&'a Text>,
     /// The index at which the command begins.
     pub rest: usize,
-}
-
-fn listed(list: &str, option: &str) -> bool {
-    list.split(' ').any(|known| known == option)
 }
 
 /// The index after the subcommand, which may follow global options: `kubectl -n x exec`.
