@@ -58,23 +58,22 @@ async function mount(module, given) {
   const bindings = await import(trapped ? `./${glue}#${instances}` : `./${glue}`);
   const [before, old] = [root, editor()];
   const focused = old === document.activeElement;
-  root = document.createElement("div");
-  instance = new AbortController();
-  const boot = {
-    root,
-    signal: instance.signal,
-    trapped,
-    get text() {
-      return old?.value ?? given;
-    },
-  };
-  Object.assign(window, { argvlensBoot: boot });
+  const next = Object.assign(document.createElement("div"), { hidden: true });
+  [root, instance] = [next, new AbortController()];
   old?.removeAttribute("id");
-  document.body.append(root);
-  await bindings.default({ module_or_path: module });
-  await new Promise((resolve) => setTimeout(resolve));
-  if (!editor()) return;
-  before.remove();
+  document.body.append(next);
+  await new Promise((resolve, reject) => {
+    const ready = () => {
+      next.hidden = false;
+      resolve(before.remove());
+    };
+    const text = () => old?.value ?? given;
+    Object.assign(window, {
+      argvlensBoot: { root, signal: instance.signal, trapped, text, ready },
+    });
+    instance.signal.addEventListener("abort", () => resolve(null));
+    bindings.default({ module_or_path: module }).catch(reject);
+  });
   if (old) editor()?.setSelectionRange(old.selectionStart, old.selectionEnd);
   if (focused) editor()?.focus({ preventScroll: true });
 }
@@ -93,7 +92,7 @@ function recoverFromTraps(restart) {
     instance.abort();
     // Yew listens on the root, so moving the page out of it leaves the trapped instance deaf.
     const [field, focused] = [editor(), editor() === document.activeElement];
-    const remains = document.createElement("div");
+    const remains = /** @type {HTMLDivElement} */ (root.cloneNode());
     remains.append(...root.childNodes);
     root.replaceWith(remains);
     root = remains;

@@ -29,11 +29,15 @@ extern "C" {
     fn signal(this: &Boot) -> AbortSignal;
 
     /// The text from the page that embeds this one, or what was rescued from a trap.
-    #[wasm_bindgen(method, getter)]
+    #[wasm_bindgen(method)]
     pub fn text(this: &Boot) -> Option<String>;
 
     #[wasm_bindgen(method, getter)]
     pub fn trapped(this: &Boot) -> bool;
+
+    /// Shows the root, which is hidden until it is complete.
+    #[wasm_bindgen(method)]
+    pub fn ready(this: &Boot);
 
     /// What the compact view tells its parent.
     type Measure;

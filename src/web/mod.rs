@@ -19,7 +19,7 @@ use gloo::timers::callback::Timeout;
 use yew::html::Scope;
 use yew::{Component, Context, Html, Renderer};
 
-use browser::BOOT;
+use browser::{BOOT, Boot};
 use session::Session;
 use state::{Action, Progress, State};
 
@@ -31,7 +31,7 @@ thread_local! {
 }
 
 pub fn start() {
-    Renderer::<App>::with_root(BOOT.with(browser::Boot::root)).render();
+    Renderer::<App>::with_root(BOOT.with(Boot::root)).render();
 }
 
 fn dispatch(action: Action) {
@@ -76,7 +76,10 @@ impl Component for App {
         view::page(&self.state).into()
     }
 
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+    fn rendered(&mut self, _: &Context<Self>, first: bool) {
+        if first {
+            BOOT.with(Boot::ready);
+        }
         let state = self.state.clone();
         let before = self.shown.replace(state.clone());
         textarea::follow(before.as_deref(), &state);

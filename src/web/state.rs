@@ -115,7 +115,8 @@ pub enum Action {
     },
     /// Text with CRs is about to be pasted over these positions.
     Paste(Range<usize>, Rc<str>),
-    Fix(Rc<[Edit]>),
+    /// Edits, and the text that they were worked out for.
+    Fix(Rc<[Edit]>, Rc<Source>),
     DropCarriageReturns,
     /// An example, a file or an equivalent, with its format if detection would not find it.
     Load(Rc<str>, Option<&'static str>),
@@ -181,7 +182,7 @@ impl State {
                 let range = self.source.offset(at.start)..self.source.offset(at.end);
                 self.expected = Some(self.source.spliced(range, &text));
             }
-            Action::Fix(edits) => self.fix(&edits),
+            Action::Fix(edits, source) => self.fix(&edits, &source),
             Action::DropCarriageReturns => self.rewrite(Source::new(&self.source.value())),
             Action::Load(text, format) => {
                 let options = Options { from: format.map(str::to_owned), ..self.options.clone() };
@@ -319,8 +320,9 @@ impl State {
         self.analyse(if mostly_new { Aim::Trouble } else { Aim::Caret });
     }
 
-    fn fix(&mut self, edits: &[Edit]) {
-        if let Some(fixed) = apply(&self.source.text, edits).filter(|_| self.is_current()) {
+    fn fix(&mut self, edits: &[Edit], source: &Rc<Source>) {
+        if let Some(fixed) = apply(&source.text, edits).filter(|_| Rc::ptr_eq(source, &self.source))
+        {
             self.caret = edits.iter().map(|edit| edit.span.start).min().unwrap_or(0);
             self.rewrite(Source::new(&fixed));
         }

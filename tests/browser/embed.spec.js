@@ -124,7 +124,8 @@ test("ten embeds download the engine once", async ({ page, host, site }) => {
   await host(script(site) + lenses.join(""));
   for (let n = 0; n < 10; n++) {
     await page.locator("argv-lens").nth(n).scrollIntoViewIfNeeded();
-    await framed(page, n).expectRun(["echo", `${n}`]);
+    const frame = page.locator("argv-lens").nth(n).frameLocator("iframe");
+    await new App(frame).expectRun(["echo", `${n}`]);
   }
   expect(site.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
 });

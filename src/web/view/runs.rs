@@ -54,8 +54,10 @@ fn headline(state: &State) -> String {
     match (traced.argv(), traced.processes.len()) {
         (None, _) => format!("{tool} runs nothing"),
         _ if typed => "As if typed into bash".to_owned(),
-        (Some(argv), 1) => format!("{tool} executes {} {place}", count(argv.len(), "argument")),
-        (_, turns) => format!("{tool} calls execve {turns} times {place}"),
+        (Some(argv), 1) => {
+            format!("{tool} calls execve with {}, {place}", count(argv.len(), "argument"))
+        }
+        (_, turns) => format!("{tool} calls execve {turns} times, {place}"),
     }
 }
 
@@ -143,9 +145,13 @@ impl Tree {
             let group =
                 div(if process.boundary.is_some() { "children beyond" } else { "children" })
                     .maybe(process.boundary.map(|boundary| paragraph("boundary", boundary)))
-                    .maybe(script)
-                    .maybe(process.note.as_ref().map(|note| paragraph("aside", note)));
-            self.siblings(group, &process.children, &process.context)
+                    .maybe(script);
+            // A note on where the shell stops belongs at that point.
+            let stop = process.children.iter().position(|child| child.unreached).unwrap_or(0);
+            let (before, after) = process.children.split_at(stop);
+            let note = process.note.as_ref().map(|note| paragraph("aside", note));
+            let group = self.siblings(group, before, &process.context).maybe(note);
+            self.siblings(group, after, &process.context)
         });
         div("").child(row).maybe(children)
     }
