@@ -1,6 +1,7 @@
 //! How a shell reads its own argv.
 
 use super::program_name;
+use super::shell::option_letters;
 use crate::syntax::shell::Dialect;
 use crate::text::Text;
 
@@ -73,7 +74,9 @@ impl ShellArgv {
     pub fn illegal_option(&self) -> Option<&Text> {
         let illegal = |setting: &&Text| {
             let letter = setting.known().and_then(|setting| setting.strip_prefix(['-', '+']));
-            letter.is_some_and(|letter| !letter.starts_with(|c: char| c.is_ascii_alphabetic()))
+            letter.is_some_and(|letter| {
+                Dialect::ALL.iter().all(|&shell| !option_letters(shell).contains(letter))
+            })
         };
         self.settings.iter().find(illegal)
     }

@@ -139,7 +139,9 @@ impl<'a> Tracer<'a> {
         if shell.illegal_option().is_some() {
             return;
         }
-        let operands = &process.argv[shell.operands..];
+        let argv = process.argv.clone();
+        let (options, operands) = argv.split_at(shell.operands);
+        let is_long = |option: &&str| option.starts_with("--") && option.len() > 2;
         let (script, name, arguments) = match shell.input {
             ShellInput::Operand => {
                 (operands.first().cloned().map(Rc::new), operands.get(1), operands.get(2..))
@@ -155,9 +157,10 @@ impl<'a> Tracer<'a> {
         let launch = Launch {
             script,
             dialect: shell.dialect,
-            name: name.or(process.argv.first()).filter(|_| !inputs.typed).cloned(),
+            name: name.or(argv.first()).filter(|_| !inputs.typed).cloned(),
             arguments: (!inputs.typed).then(|| arguments.unwrap_or_default().to_vec()),
             settings: &shell.settings,
+            long_options: options.iter().filter_map(Text::known).filter(is_long).collect(),
             context: process.context.clone(),
             stdin: inputs.stdin.filter(|_| shell.input != ShellInput::Stdin).cloned(),
         };
@@ -203,6 +206,7 @@ impl<'a> Tracer<'a> {
             name: (!arguments.is_empty()).then(|| arguments.remove(0)),
             arguments: Some(arguments),
             settings: &[],
+            long_options: Vec::new(),
             context: context.clone(),
             stdin: stdin.cloned(),
         };

@@ -27,7 +27,9 @@ impl Shell<'_, '_> {
     /// The words that `word` stands for, or `None` where they are too many or not known.
     pub(super) fn brace_alternatives<'a>(&mut self, word: &'a Word) -> Option<Vec<Vec<Atom<'a>>>> {
         let atoms = self.atoms(word);
+        let off = self.variables.option("-nobraces");
         if self.group(&atoms).is_none()
+            || off == Some(true)
             || !self.has(&feature::BRACES, self.source.slice(word.range.clone()), None)
         {
             return Some(vec![word.parts.iter().map(Atom::Part).collect()]);
@@ -37,10 +39,10 @@ impl Shell<'_, '_> {
             matches!(&part.kind, PartKind::Parameter(parameter)
                 if part.quotes == Quotes::None && parameter.name.end == part.range.end && matches!(parameter.operation, Operation::Value))
         };
-        if word
-            .parts
-            .iter()
-            .any(|part| open_ended(part) && self.source.as_str()[part.range.end..].starts_with('{'))
+        if off.is_none()
+            || word.parts.iter().any(|part| {
+                open_ended(part) && self.source.as_str()[part.range.end..].starts_with('{')
+            })
         {
             return None;
         }
@@ -57,11 +59,7 @@ impl Shell<'_, '_> {
                 None => done.push(atoms),
             }
             if pending.len() + done.len() > limits::BRACE_WORDS {
-                self.tracer.exceeded(
-                    self.source.span_of(word.range.clone()),
-                    limits::BRACE_WORDS,
-                    "words from braces",
-                );
+                self.exceeded(&word.range, limits::BRACE_WORDS, "words from braces");
                 return None;
             }
         }

@@ -2,20 +2,27 @@
 
 use std::rc::Rc;
 
+use super::paths::Jump;
 use super::variables::{CWD, Value};
-use super::{Jump, Shell, Status, runtime_hole};
-use crate::syntax::shell::{Dialect, feature, name_length};
-use crate::text::{Exposure, Text};
+use super::{Shell, Status, flags, functions, listed, runtime_hole};
+use crate::syntax::shell::{feature, name_length};
+use crate::text::Text;
 
-const POSIX: &str = ": . alias bg break cd command continue eval exec exit export fg getopts hash jobs local read \
-    readonly return set shift times trap type ulimit umask unalias unset wait";
+/// Assignments before these outlast them, and their errors end the shell, except in bash.
+const SPECIAL: &str =
+    ": . break continue eval exec exit export readonly return set shift times trap unset";
+const POSIX: &str =
+    "alias bg cd command fg getopts hash jobs local read type ulimit umask unalias wait";
 const BASH: &str =
     "builtin declare dirs disown let mapfile popd pushd readarray shopt source typeset";
 
+pub(super) fn is_special(name: &str) -> bool {
+    listed(SPECIAL, name)
+}
+
 /// Whether only a shell has this command. `echo` and `test` are programs too, so they do not count.
 pub fn is_builtin(name: &str) -> bool {
-    name.len() <= "readarray".len()
-        && POSIX.split(' ').chain(BASH.split(' ')).any(|builtin| builtin == name)
+    [SPECIAL, POSIX, BASH].iter().any(|list| listed(list, name))
 }
 
 impl Shell<'_, '_> {
@@ -27,7 +34,7 @@ impl Shell<'_, '_> {
         let needs = match name {
             "source" => Some(&feature::SOURCE),
             "let" => Some(&feature::LET),
-            _ => BASH.split(' ').any(|builtin| builtin == name).then_some(&feature::BUILTIN),
+            _ => listed(BASH, name).then_some(&feature::BUILTIN),
         };
         if needs.is_some_and(|feature| !self.has(feature, argv[0].clone(), None)) {
             self.status = Some(false);
@@ -47,16 +54,22 @@ impl Shell<'_, '_> {
             "shift" => self.shift(operands.first()),
             "read" | "getopts" | "mapfile" | "readarray" => self.read_into(argv),
             "printf" if first == "-v" => self.forget_named(&operands[1..operands.len().min(2)]),
-            "let" => operands.iter().for_each(|each| {
-                self.status = self.evaluate(each.as_str()).map(|value| value != 0)
-            }),
+            "wait" if flags(operands).contains('p') => self.forget_named(operands),
+            "shopt" => self.shopt(operands),
+            "alias" => self.alias(operands),
+            "let" => operands.iter().for_each(|each| self.arithmetic_command(each.as_str())),
             "eval" => self.eval(Text::join(operands, " ")),
             "." | "source" => self.run_unseen_code(),
             "trap" => self.trap(operands),
-            "exec" if !operands.is_empty() => self.jump = Some(Jump::Exit(None)),
-            "exit" => self.jump = Some(Jump::Exit(exit_status(operands, last_status))),
-            "return" if self.variables.in_function() || self.dialect != Dialect::Bash => {
-                self.jump = Some(Jump::Return(exit_status(operands, last_status)));
+            "exec" if !operands.is_empty() => self.go(Jump::Exit),
+            "return" if self.frames.is_empty() && self.is_native_bash() => {}
+            "exit" | "return" => {
+                self.status = exit_status(operands, last_status);
+                self.go(if name == "exit" || self.frames.is_empty() {
+                    Jump::Exit
+                } else {
+                    Jump::Return
+                });
             }
             "break" => self.leave_loop(Jump::Break, operands.first()),
             "continue" => self.leave_loop(Jump::Continue, operands.first()),
@@ -64,69 +77,13 @@ impl Shell<'_, '_> {
         }
     }
 
-    /// The builtin, and the same options on the shell's own command line.
-    pub(super) fn set(&mut self, operands: &[Text]) {
-        let mut words = operands.iter();
-        while let Some(word) =
-            words.as_slice().first().filter(|word| word.as_str().starts_with(['-', '+']))
-        {
-            words.next();
-            let (sign, letters) = word.as_str().split_at(1);
-            if letters == "-" {
-                return self.variables.set("@", Value::Array(words.cloned().collect()));
-            }
-            for letter in letters.chars() {
-                let long = if matches!(letter, 'o' | 'O') { words.next() } else { None };
-                self.set_option(sign == "-", letter, long, word);
-            }
+    /// An alias may stand for any text, so a command that may be one is not known.
+    fn alias(&mut self, operands: &[Text]) {
+        if self.is_native_bash() && self.variables.option("-expand_aliases") == Some(false) {
+            return;
         }
-        match words.as_slice() {
-            [] => {}
-            // An unknown word may be an option, which leaves the arguments alone.
-            [first, ..] if first.hole_at(0).is_some() => self.variables.set("@", Value::Unknown),
-            arguments => self.variables.set("@", Value::Array(arguments.to_vec())),
-        }
-    }
-
-    fn set_option(&mut self, on: bool, letter: char, long: Option<&Text>, word: &Text) {
-        let (flag, needs) = match (letter, long.map(Text::as_str)) {
-            ('e', _) | ('o', Some("errexit")) => ("-e", None),
-            ('f', _) | ('o', Some("noglob")) => ("-f", None),
-            ('a', _) | ('o', Some("allexport")) => ("-a", None),
-            ('o', Some("pipefail")) => ("-o pipefail", Some(&feature::PIPEFAIL)),
-            ('E' | 'T' | 'B' | 'H' | 'O', _)
-            | ('o', Some("errtrace" | "functrace" | "posix" | "braceexpand")) => {
-                // To dash, `-E` means emacs editing.
-                ("-", (letter != 'E').then_some(&feature::SET_OPTION))
-            }
-            _ => return,
-        };
-        let written = long.unwrap_or(word);
-        if needs.is_some_and(|feature| !self.has(feature, written.clone(), None)) {
-            return self.stop(&format!("`{}`", written.written()));
-        }
-        self.variables.set(flag, if on { Value::Text(Text::new()) } else { Value::Unset });
-    }
-
-    fn shift(&mut self, count: Option<&Text>) {
-        let count = count.map_or(Some(1), |count| count.as_str().parse::<usize>().ok());
-        let arguments = self.variables.get("@");
-        let (Value::Array(arguments), Some(count)) = (&arguments.value, count) else {
-            return self.variables.set("@", Value::Unknown);
-        };
-        if arguments
-            .iter()
-            .take(count)
-            .flat_map(Text::holes)
-            .any(|hole| hole.exposure == Exposure::Splits)
-        {
-            return self.variables.set("@", Value::Unknown);
-        }
-        self.status = Some(count <= arguments.len());
-        match arguments.get(count..) {
-            Some(rest) => self.variables.set("@", Value::Array(rest.to_vec())),
-            None if self.dialect == Dialect::Dash => self.stop("`shift`"),
-            None => {}
+        for (name, _) in operands.iter().filter_map(|word| word.as_str().split_once('=')) {
+            self.variables.set(&functions::key(name), Value::Unknown);
         }
     }
 
@@ -142,6 +99,7 @@ impl Shell<'_, '_> {
             (Some(target), _) => target.clone(),
         };
         self.variables.set(CWD, Value::Text(cwd));
+        self.forget("PWD OLDPWD");
     }
 
     fn read_into(&mut self, argv: &[Text]) {
@@ -151,18 +109,35 @@ impl Shell<'_, '_> {
         if let Some(option) = argv.iter().find(bash_only).filter(|_| argv[0].as_str() == "read") {
             self.has(&feature::READ_OPTION, option.clone(), None);
         }
-        self.forget_named(&argv[1..]);
-        self.forget_named(&["REPLY", "MAPFILE", "OPTARG", "OPTIND"].map(Text::from));
+        // What is left of the input is no longer known.
+        self.stdin = None;
+        let is_getopts = argv[0].as_str() == "getopts";
+        let mut names = argv.iter().skip(1 + usize::from(is_getopts));
+        while let Some(word) = names.next() {
+            if !word.as_str().starts_with('-') {
+                self.forget_named(std::slice::from_ref(word));
+            } else if word.as_str().ends_with(['d', 'i', 'n', 'N', 'p', 'u']) {
+                names.next();
+            }
+            if is_getopts {
+                break;
+            }
+        }
+        self.forget(if is_getopts { "OPTARG OPTIND" } else { "REPLY MAPFILE" });
     }
 
-    /// Any of the words may name a variable that is being set.
+    fn forget(&mut self, names: &str) {
+        names.split(' ').for_each(|name| self.variables.set(name, Value::Unknown));
+    }
+
+    /// Each of the words names a variable that is being set.
     fn forget_named(&mut self, words: &[Text]) {
-        for name in words
-            .iter()
-            .map(|word| &word.as_str()[..name_length(word.as_str())])
-            .filter(|name| !name.is_empty())
-        {
-            self.variables.set(name, Value::Unknown);
+        for word in words {
+            match &word.as_str()[..name_length(word.as_str())] {
+                name if word.hole_at(name.len()).is_some() => self.run_unseen_code(),
+                "" => {}
+                name => self.variables.set(name, Value::Unknown),
+            }
         }
     }
 
@@ -170,7 +145,7 @@ impl Shell<'_, '_> {
         let unseen = script.known().is_none();
         if self.tracer.enter(script.span().unwrap_or_default()) {
             self.status = Some(true);
-            self.read(Rc::new(script));
+            self.read(Rc::new(script), true);
             self.tracer.leave();
         }
         if unseen {
@@ -178,13 +153,12 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn run_unseen_code(&mut self) {
-        self.spend(self.variables.count() / 8, &(0..0));
-        self.variables.forget_all();
+    pub(super) fn run_unseen_code(&mut self) {
+        let steps = self.variables.forget_all();
+        self.spend(steps, &(0..0));
         self.status = None;
     }
 
-    /// The handler runs later, if at all, when any variable may have changed.
     fn trap(&mut self, operands: &[Text]) {
         let [handler, signals @ ..] = operands else { return };
         if let Some(name) =
@@ -193,11 +167,8 @@ impl Shell<'_, '_> {
             self.has(&feature::TRAP_NAME, name.clone(), None);
         }
         if !signals.is_empty() && !handler.as_str().starts_with('-') {
-            self.subshell(&mut |shell| {
-                shell.conditional = true;
-                shell.run_unseen_code();
-                shell.eval(handler.clone());
-            });
+            let interrupts = signals.iter().any(|name| !matches!(name.as_str(), "0" | "EXIT"));
+            self.handler(&mut |shell| shell.eval(handler.clone()), interrupts);
         }
         self.status = Some(true);
     }

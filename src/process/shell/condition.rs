@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Shell, Status};
+use super::fields::{self, Role};
+use super::{Shell, Status, both};
 use crate::process::Kind;
-use crate::syntax::shell::feature;
-use crate::syntax::shell::tree::Word;
+use crate::syntax::shell::tree::{Condition, Word};
+use crate::syntax::shell::{Dialect, feature};
 use crate::text::Text;
 
 impl Shell<'_, '_> {
@@ -19,29 +20,27 @@ impl Shell<'_, '_> {
         if let Some(equals) = inner.iter().find(|word| word.as_str() == "==")
             && !self.has(&feature::DOUBLE_EQUALS, equals.clone(), None)
         {
-            self.status = Some(false);
+            self.status = operands.iter().all(|word| word.as_str() != "-o").then_some(false);
         } else if let Some(known) = operands.iter().map(Text::known).collect::<Option<Vec<_>>>() {
             self.status = decide(&known);
         }
     }
 
-    pub(super) fn double_brackets(&mut self, range: &Range<usize>, words: &[Word]) {
+    pub(super) fn double_brackets(
+        &mut self,
+        range: &Range<usize>,
+        words: &[Word],
+        condition: Option<&Condition>,
+    ) {
         let (slot, link) = (self.processes.len(), self.link);
-        let operands: Vec<Text> = words.iter().map(|word| self.unsplit(&word.parts)).collect();
-        // Operators are told by how they are written, not by what a word expands to.
-        let written: Vec<&str> = words.iter().map(|word| self.written(&word.range)).collect();
-        let pure = self.processes.len() == slot;
-        let known = operands.iter().map(Text::known).collect::<Option<Vec<_>>>();
-        self.status = match (&written[..], known) {
-            ([_, operator @ ("=" | "==" | "!="), _], _) if pure => {
-                let negated = *operator == "!=";
-                self.matches(&operands[0], &words[2].parts).map(|matches| matches != negated)
+        let mut operands: Vec<Text> =
+            words.iter().map(|word| self.source.slice(word.range.clone())).collect();
+        self.status = match condition {
+            Some(condition) => self.holds(condition, words, &mut operands),
+            None => {
+                operands = words.iter().map(|word| self.unsplit(&word.parts)).collect();
+                None
             }
-            (
-                [_] | ["-n" | "-z", _] | [_, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge", _],
-                Some(known),
-            ) => decide(&known),
-            _ => None,
         };
         let opener = self.source.slice(range.start..range.start + 2);
         let argv: Vec<Text> = [opener].into_iter().chain(operands).chain(["]]".into()]).collect();
@@ -50,12 +49,55 @@ impl Shell<'_, '_> {
         process.kind = Kind::Builtin;
         self.processes.insert(slot, process);
     }
+
+    /// Expands the words that the shell gets to into `operands`.
+    fn holds(&mut self, condition: &Condition, words: &[Word], operands: &mut [Text]) -> Status {
+        match condition {
+            Condition::Not(inner) => self.holds(inner, words, operands).map(|holds| !holds),
+            // "Any" is "not all are false".
+            Condition::Joined { all, conditions } => {
+                let mut goes_on = Some(true);
+                for each in conditions {
+                    self.provided(goes_on, &mut |shell| {
+                        let holds = shell.holds(each, words, operands);
+                        goes_on = both(goes_on, holds.map(|holds| holds == *all));
+                    });
+                }
+                goes_on.map(|reached_end| reached_end == *all)
+            }
+            Condition::Words(range) => {
+                self.compare(&words[range.clone()], &mut operands[range.clone()])
+            }
+        }
+    }
+
+    fn compare(&mut self, words: &[Word], operands: &mut [Text]) -> Status {
+        if let [left, operator, right] = words
+            && let operator @ ("=" | "==" | "!=") = self.written(&operator.range)
+        {
+            let negated = operator == "!=";
+            operands[0] = self.unsplit(&left.parts);
+            let mut pattern = self.pattern_chunks(&right.parts);
+            // BusyBox removes the quotes before it reads the pattern.
+            if self.dialect == Dialect::BusyBox {
+                pattern.iter_mut().for_each(|chunk| chunk.role = Role::Bare);
+            }
+            operands[2] = fields::joined(&pattern);
+            return Some(self.matches_chunks(&operands[0], &pattern, true)? != negated);
+        }
+        for (word, operand) in words.iter().zip(&mut *operands) {
+            *operand = self.unsplit(&word.parts);
+        }
+        decide(&operands.iter().map(Text::known).collect::<Option<Vec<_>>>()?)
+    }
 }
 
 fn decide(operands: &[&str]) -> Status {
     // With a leading zero, shells disagree on the base.
-    let number =
-        |text: &str| text.parse::<i64>().ok().filter(|_| text == "0" || !text.starts_with('0'));
+    let number = |text: &str| text.parse::<i64>().ok().filter(|number| number.to_string() == text);
+    let is_operator = |word: &&str| {
+        word.starts_with(['-', '!', '(', ')', '=', '<', '>']) && number(word).is_none()
+    };
     match *operands {
         [] => Some(false),
         [word] | ["-n", word] => Some(!word.is_empty()),
@@ -68,11 +110,20 @@ fn decide(operands: &[&str]) -> Status {
             let less = order.is_lt() && operator.contains(['l', 'n']);
             Some(equal || less || (order.is_gt() && operator.contains(['g', 'n'])))
         }
-        ["!", ref rest @ ..]
-            if rest.len() <= 3 && !rest.contains(&"-a") && !rest.contains(&"-o") =>
-        {
-            decide(rest).map(|status| !status)
+        _ if operands.len() > 16 => None,
+        _ => {
+            let find = |joiner| operands.iter().position(|word| *word == joiner);
+            let Some(at) = find("-o").or_else(|| find("-a")) else {
+                return decide(operands.strip_prefix(&["!"])?).map(|status| !status);
+            };
+            // Shells read a long test differently where an operand looks like an operator.
+            let sides = [&operands[..at], &operands[at + 1..]];
+            let plain = |side: &&[&str]| {
+                matches!(side, [.., last] if !is_operator(last))
+                    && (side.len() == 2 || !is_operator(&side[0]))
+            };
+            let [left, right] = sides.map(|side| decide(side).filter(|_| plain(&side)));
+            Some(if operands[at] == "-a" { left? & right? } else { left? | right? })
         }
-        _ => None,
     }
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Shell;
-use super::variables::{Value, Variable};
+use super::variables::{Nature, Value, Variable};
+use super::{Shell, flags, functions, splits};
 use crate::syntax::shell::tree::{Assigned, Assignment};
-use crate::syntax::shell::{Dialect, name_length};
-use crate::text::{Exposure, Text, limits};
+use crate::syntax::shell::{Dialect, is_name, name_length};
+use crate::text::{Text, limits};
 
 impl Shell<'_, '_> {
     /// Gives the name, and what it held before.
@@ -18,11 +18,22 @@ impl Shell<'_, '_> {
         let value = self.assigned_value(assignment);
         let name: Rc<str> = self.written(&assignment.name).into();
         let old = self.variables.get(&name);
-        self.variables.set(&name, value);
+        if !(export && old.nature == Nature::ReadOnly && self.is_native_bash()) {
+            self.store(&name, value);
+        }
         if export {
             self.export(&name, true);
         }
         (name, old)
+    }
+
+    /// Sets a variable, unless it is read-only or the command has already failed.
+    pub(super) fn store(&mut self, name: &str, value: Value) {
+        if self.variables.get(name).nature == Nature::ReadOnly {
+            self.fail(&format!("the read-only `{name}`"));
+        } else if self.jump.is_none() {
+            self.variables.set(name, value);
+        }
     }
 
     /// What the variable holds after the assignment.
@@ -52,16 +63,18 @@ impl Shell<'_, '_> {
         match new {
             Value::Array(mut more) if assignment.append => elements.append(&mut more),
             Value::Text(text) => {
-                let countable = elements
-                    .iter()
-                    .flat_map(Text::holes)
-                    .all(|hole| hole.exposure != Exposure::Splits);
-                let position = index
-                    .map_or(Some(0), |index| usize::try_from(index?).ok().filter(|_| countable));
+                let position = index.map_or(Some(0), |index| {
+                    super::parameter::from_either_end(index?, elements.len())
+                        .filter(|_| !elements.iter().any(splits))
+                });
                 match position.filter(|&position| position <= elements.len()) {
                     Some(position) if position == elements.len() => elements.push(text),
                     Some(position) if assignment.append => elements[position].push(&text),
                     Some(position) => elements[position] = text,
+                    None if matches!(index, Some(Some(..0))) && !elements.iter().any(splits) => {
+                        self.fail(&self.quoted(&assignment.range));
+                        return Value::Unknown;
+                    }
                     None => return Value::Unknown,
                 }
                 if index.is_none() && !matches!(old.value, Value::Array(_)) {
@@ -83,77 +96,109 @@ impl Shell<'_, '_> {
     }
 
     fn export(&mut self, name: &str, exported: bool) {
-        let old = self.variables.get(name);
-        self.variables
-            .put(name.into(), Rc::new(Variable { value: old.value.clone(), exported, ..*old }));
+        self.variables.change(name, &|variable| variable.exported = Some(exported));
     }
 
     /// `export`, `readonly`, `local`, `declare` and `typeset`. `values` has those of the operands
     /// that were written as assignments, by index.
     pub(super) fn declare(&mut self, argv: &[Text], values: &[(usize, Value)]) {
-        let builtin = argv[0].as_str();
-        let flags: String =
-            argv.iter().filter_map(|word| word.as_str().strip_prefix('-')).collect();
-        let local = self.variables.in_function()
-            && !matches!(builtin, "export" | "readonly")
-            && !flags.contains('g');
-        if flags.contains(['f', 'F', 'p']) {
+        let (builtin, flags) = (argv[0].as_str(), flags(&argv[1..]));
+        let scoped = !matches!(builtin, "export" | "readonly");
+        self.status = Some(builtin != "local" || !self.frames.is_empty());
+        if self.status == Some(false) {
+            if self.dialect != Dialect::Bash {
+                self.stop("`local` outside a function");
+            }
             return;
+        }
+        if flags.contains(['f', 'F', 'p']) {
+            self.status = None;
+            let exports = builtin == "export" || flags.contains('x');
+            return argv
+                .iter()
+                .filter(|_| exports)
+                .for_each(|name| self.export_function(name.as_str()));
         }
         let mut values = values.iter().peekable();
         for (index, operand) in argv.iter().enumerate().skip(1) {
             let (name, rest) = operand.as_str().split_at(name_length(operand.as_str()));
             let value = match values.next_if(|(at, _)| *at == index) {
                 Some((_, value)) => Some(value.clone()),
-                None if rest.starts_with('=') => {
+                None if rest.starts_with('=') && !splits(operand) => {
                     Some(Value::Text(operand.slice(name.len() + 1..operand.len())))
                 }
-                None if operand.known().is_none() => return self.variables.forget_all(),
-                None => None,
+                None if operand.known().is_none() => return self.run_unseen_code(),
+                None => (!rest.is_empty()).then_some(Value::Unknown),
             };
             if name.is_empty() {
                 continue;
             }
-            if local {
+            if scoped && !flags.contains('g') {
                 self.make_local(name);
             }
-            if builtin != "export" && flags.contains(['A', 'i', 'l', 'n', 'u']) {
-                let opaque = Variable { value: Value::Unknown, exported: false, opaque: true };
-                self.variables.put(name.into(), Rc::new(opaque));
-            } else if let Some(value) = value {
-                self.variables.set(name, value);
-            } else if flags.contains('a')
-                && matches!(self.variables.get(name).value, Value::Inherited)
-            {
-                self.variables.set(name, Value::Array(Vec::new()));
-            }
-            if builtin == "export" || flags.contains('x') {
-                self.export(name, !flags.contains('n'));
-            }
+            self.declare_one(name, value, &flags, builtin);
         }
     }
 
-    fn make_local(&mut self, name: &str) {
-        let hidden = self.variables.get(name);
-        let Some(frame) = self.variables.frames.last_mut() else { return };
-        if frame.iter().any(|(known, _)| &**known == name) {
-            return;
+    fn declare_one(&mut self, name: &str, value: Option<Value>, flags: &str, builtin: &str) {
+        let old = self.variables.get(name);
+        let is_hidden = self.frames.iter().flatten().any(|(local, _)| &**local == name);
+        if old.nature == Nature::ReadOnly && value.is_some() {
+            self.status = Some(false);
+            return self.special_builtin_fails(&format!("the read-only `{name}`"));
         }
-        frame.push((name.into(), hidden));
-        // dash starts a local with the value that it hides.
-        if self.dialect != Dialect::Dash {
-            self.variables.set(name, Value::Unset);
+        if builtin != "export" && flags.contains(['A', 'i', 'l', 'n', 'u']) {
+            self.variables.make_opaque(name);
+            // Assigning to a name reference changes its target.
+            match value.filter(|_| flags.contains('n')) {
+                Some(Value::Text(target)) if is_name(target.as_str()) => {
+                    self.variables.make_opaque(target.as_str());
+                }
+                Some(_) => self.run_unseen_code(),
+                None => {}
+            }
+        } else if flags.contains('g') && is_hidden {
+            let frames = self.frames.iter_mut().flatten().filter(|(local, _)| &**local == name);
+            frames.for_each(|(_, hidden)| *hidden = Rc::new(Variable::new(Value::Unknown)));
+        } else if let Some(value) = value {
+            self.variables.set(name, value);
+        } else if flags.contains('a') && matches!(old.value, Value::Inherited | Value::Unset) {
+            self.variables.set(name, Value::Array(Vec::new()));
+        }
+        if builtin == "export" || flags.contains('x') {
+            self.export(name, !flags.contains('n'));
+        }
+        if (builtin == "readonly" || flags.contains('r')) && old.nature == Nature::Plain {
+            self.variables.change(name, &|variable| variable.nature = Nature::ReadOnly);
         }
     }
 
     pub(super) fn unset(&mut self, operands: &[Text]) {
-        let suffix = if operands.iter().any(|word| word.as_str() == "-f") { "()" } else { "" };
+        self.status = Some(true);
+        let flags = flags(operands);
         for operand in operands.iter().filter(|word| !word.as_str().starts_with('-')) {
-            let Some(operand) = operand.known() else { return self.variables.forget_all() };
+            let Some(operand) = operand.known() else { return self.run_unseen_code() };
             let (name, subscript) = operand.split_at(name_length(operand));
-            let value = if subscript.is_empty() { Value::Unset } else { Value::Unknown };
-            let variable = Variable { value, exported: false, opaque: false };
-            self.variables.put(format!("{name}{suffix}").into(), Rc::new(variable));
+            let old = self.variables.get(name);
+            // Without an option, bash also takes the name for a function's.
+            let maybe_function = flags.is_empty()
+                && self.dialect == Dialect::Bash
+                && matches!(old.value, Value::Inherited | Value::Unset);
+            if flags.contains('f') || maybe_function {
+                self.variables.set(&functions::key(operand), Value::Inherited);
+            }
+            // From a function that it calls, bash uncovers what a caller's local hides.
+            let callers = &self.frames[..self.frames.len().saturating_sub(1)];
+            let uncovers = callers.iter().flatten().any(|(local, _)| &**local == name);
+            if flags.contains('f') {
+            } else if old.nature == Nature::ReadOnly {
+                self.status = Some(false);
+                self.special_builtin_fails(&format!("the read-only `{name}`"));
+            } else {
+                let plain = subscript.is_empty() && !uncovers;
+                self.variables.set(name, if plain { Value::Unset } else { Value::Unknown });
+                self.export(name, false);
+            }
         }
     }
 }

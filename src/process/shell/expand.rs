@@ -39,12 +39,13 @@ impl Shell<'_, '_> {
             }
             // bash treats an argument that looks like an assignment as one, for tildes.
             let written = self.written(&word.range);
-            let assigns = self.dialect == Dialect::Bash
+            let assigns = self.is_native_bash()
                 && name_length(written) > 0
                 && written[name_length(written)..].starts_with('=');
             self.expand_tildes(&mut chunks, assigns);
-            let globs = self.variables.option("-f") != Some(true);
-            let separators = self.separators();
+            let globs = self.variables.option("-noglob") != Some(true);
+            let splits = self.dialect != Dialect::Bash || !ends_in_bare_dollar(&chunks);
+            let separators = if splits { self.separators() } else { Some(String::new()) };
             fields.append(&mut fields::split(chunks, separators.as_deref(), globs));
         }
         let size = fields.iter().map(|field| 1 + field.len() / 64).sum();
@@ -67,18 +68,13 @@ impl Shell<'_, '_> {
     fn flatten(&mut self, parts: &[Part], assigns: bool) -> Text {
         let mut chunks = self.chunks(parts, Role::Bare);
         self.expand_tildes(&mut chunks, assigns);
-        let mut text = Text::new();
-        chunks.iter().for_each(|chunk| text.push(&chunk.text));
+        let text = fields::joined(&chunks);
         let range = parts
             .first()
             .zip(parts.last())
             .map_or(0..0, |(first, last)| first.range.start..last.range.end);
         let fits = text.len() <= limits::VALUE_BYTES.max(range.len())
-            || self.tracer.exceeded(
-                self.source.span_of(range.clone()),
-                limits::VALUE_BYTES,
-                "bytes in one value",
-            );
+            || self.exceeded(&range, limits::VALUE_BYTES, "bytes in one value");
         if fits && self.spend(text.len() / 64, &range) {
             text
         } else {
@@ -114,7 +110,8 @@ impl Shell<'_, '_> {
                 return chunks.push(Chunk::new(text, Role::Quoted));
             }
             PartKind::AnsiC => {
-                known = decode::ansi_c(&self.source.slice(range.clone()).reparsed(true))
+                known =
+                    decode::ansi_c(&self.source.slice(range.clone()).reparsed(true), self.dialect)
             }
             PartKind::Parameter(parameter) => {
                 if self.nested(range, &mut |shell| {
@@ -127,7 +124,7 @@ impl Shell<'_, '_> {
             PartKind::Backquotes => {
                 let inside = self.source.slice(range.start + 1..range.end - 1);
                 let script = Rc::new(decode::backquoted(&inside, *quotes == Quotes::Double));
-                self.substitute(&mut |shell| _ = shell.read(script.clone()));
+                self.substitute(&mut |shell| _ = shell.read(script.clone(), false));
             }
             PartKind::Arithmetic(parts) => {
                 let mut value = None;
@@ -146,12 +143,13 @@ impl Shell<'_, '_> {
             (self.link, self.status, std::mem::take(&mut self.redirects));
         self.link = Link::Substitution;
         self.subshell(&mut |shell| {
-            if shell.dialect == Dialect::Bash {
-                shell.variables.set("-e", Value::Unset);
+            if shell.is_native_bash() && shell.variables.option("-inherit_errexit") == Some(false) {
+                shell.switch("errexit", false);
             }
             walk(shell);
         });
         (self.link, self.status, self.redirects) = (link, status, redirects);
+        self.substituted = true;
     }
 
     fn literal(&self, range: &Range<usize>, quotes: Quotes) -> Text {
@@ -197,6 +195,13 @@ impl Shell<'_, '_> {
         }
     }
 
+    /// The chunks of a pattern, in which only what was not quoted is special.
+    pub(super) fn pattern_chunks(&mut self, parts: &[Part]) -> Vec<Chunk> {
+        let mut chunks = self.chunks(parts, Role::Bare);
+        self.expand_tildes(&mut chunks, false);
+        chunks
+    }
+
     fn home(&mut self, tilde: Text) -> Text {
         match (tilde.as_str(), &self.variables.get("HOME").value) {
             ("~", Value::Text(home)) => home.clone(),
@@ -206,6 +211,12 @@ impl Shell<'_, '_> {
             _ => Text::hole(super::runtime_hole(tilde)),
         }
     }
+}
+
+/// bash splits nothing in a word whose last dollar is only a dollar, such as `$name$`.
+fn ends_in_bare_dollar(chunks: &[Chunk]) -> bool {
+    let mut after_expansions = chunks.iter().rev().take_while(|chunk| chunk.role != Role::Expanded);
+    after_expansions.any(|chunk| chunk.role == Role::Bare && chunk.text.as_str().contains('$'))
 }
 
 fn in_quotes(text: Text, quotes: Quotes) -> Text {

@@ -25,6 +25,10 @@ impl Chunk {
     }
 }
 
+pub fn joined(chunks: &[Chunk]) -> Text {
+    Text::join(chunks.iter().map(|chunk| &chunk.text), "")
+}
+
 /// `separators` is `IFS`, unless that is unknown.
 pub fn split(chunks: Vec<Chunk>, separators: Option<&str>, globs: bool) -> Vec<Text> {
     let mut fields = Vec::new();
@@ -35,7 +39,10 @@ pub fn split(chunks: Vec<Chunk>, separators: Option<&str>, globs: bool) -> Vec<T
     for chunk in chunks {
         match (chunk.role, separators) {
             (Role::Break, _) if field.is_empty() => {}
-            (Role::Break, _) => finish(&mut field),
+            (Role::Break, _) => {
+                finish(&mut field);
+                after_blank = true;
+            }
             (Role::Bare | Role::Expanded, _) if chunk.text.is_empty() => {}
             (Role::Expanded, None) => {
                 field.push(Chunk::new(
@@ -70,8 +77,7 @@ pub fn split(chunks: Vec<Chunk>, separators: Option<&str>, globs: bool) -> Vec<T
 
 /// Joins a field. What a glob matches depends on the files there are, so its wildcards are holes.
 fn assemble(field: &[Chunk], globs: bool) -> Text {
-    let mut text = Text::new();
-    field.iter().for_each(|chunk| text.push(&chunk.text));
+    let text = joined(field);
     // No directory is called `https:`, so the `?` in a URL matches nothing and stays.
     if !globs || !text.as_str().contains(['*', '?', '[']) || text.as_str().contains("://") {
         return text;

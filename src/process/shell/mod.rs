@@ -11,7 +11,12 @@ mod control;
 mod declare;
 mod expand;
 mod fields;
+mod functions;
+mod loops;
+mod operators;
+mod options;
 mod parameter;
+mod paths;
 mod pattern;
 mod simple;
 mod variables;
@@ -20,12 +25,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use builtins::is_builtin;
+pub use options::option_letters;
+use paths::{Jump, Path};
 use variables::{Value, Variables};
 
 use super::{Context, Incident, IncidentKind, Link, Process, Redirect, ScriptRun, Tracer};
 use crate::syntax::shell::feature::Feature;
 use crate::syntax::shell::{Dialect, Parsed, Problem, parse};
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Exposure, Hole, Stage, Text, limits};
 
 /// How a shell is started.
 pub(super) struct Launch<'a> {
@@ -36,6 +43,8 @@ pub(super) struct Launch<'a> {
     pub name: Option<Text>,
     pub arguments: Option<Vec<Text>>,
     pub settings: &'a [Text],
+    /// Options such as `--posix`.
+    pub long_options: Vec<&'a str>,
     pub context: Rc<Context>,
     pub stdin: Option<Text>,
 }
@@ -43,14 +52,13 @@ pub(super) struct Launch<'a> {
 /// Whether a command succeeds, where the text decides it.
 type Status = Option<bool>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Jump {
-    /// With the number of loops to leave.
-    Break(usize),
-    Continue(usize),
-    Return(Status),
-    Exit(Status),
+/// Whether both succeed.
+fn both(first: Status, second: Status) -> Status {
+    if first == Some(false) || second == Some(false) { Some(false) } else { first.and(second) }
 }
+
+/// These change by themselves, whatever is assigned to them.
+const VOLATILE: &str = "_ RANDOM SRANDOM SECONDS LINENO EPOCHSECONDS BASHPID BASH_REMATCH PIPESTATUS FUNCNAME UID EUID";
 
 struct Shell<'t, 'o> {
     tracer: &'t mut Tracer<'o>,
@@ -64,12 +72,18 @@ struct Shell<'t, 'o> {
     status: Status,
     /// A jump that is certain on the path being walked.
     jump: Option<Jump>,
-    /// A path not being walked may have left the loop or function.
-    may_have_jumped: bool,
+    /// The paths that have jumped to somewhere ahead.
+    waiting: Vec<Path>,
+    frames: Vec<functions::Frame>,
+    /// Something is left to run if bash abandons the line in hand.
+    goes_on_after_line: bool,
     /// The status is being tested, so `set -e` does not apply.
     tested: bool,
+    /// The shell itself may not be started.
     conditional: bool,
     in_subshell: bool,
+    /// The command in hand has had a substitution, whose status a bare assignment takes.
+    substituted: bool,
     loops: usize,
     /// Where the shell gave up. The walk goes on, to show what was meant.
     stopped: Option<String>,
@@ -91,25 +105,26 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         source: launch.script.clone(),
         outermost: launch.script.clone(),
         at: 0,
-        variables: Variables::inheriting(launch.context),
+        variables: Variables::inheriting(launch.context.clone()),
         status: Some(true),
         jump: None,
-        may_have_jumped: false,
+        waiting: Vec::new(),
+        frames: Vec::new(),
+        goes_on_after_line: false,
         tested: false,
         conditional: process.conditional,
         in_subshell: false,
+        substituted: false,
         loops: 0,
         stopped: None,
-        stdin: launch.stdin,
+        stdin: launch.stdin.clone(),
         redirects: Vec::new(),
         link: Link::Then,
         processes: Vec::new(),
         incidents: Vec::new(),
     };
-    shell.variables.set("0", launch.name.map_or(Value::Unknown, Value::Text));
-    shell.variables.set("@", launch.arguments.map_or(Value::Unknown, Value::Array));
-    shell.set(launch.settings);
-    let parsed = shell.read(launch.script.clone());
+    shell.start_up(&launch);
+    let parsed = shell.read(launch.script.clone(), false);
     let Shell { mut processes, incidents, stopped, .. } = shell;
     let has_more = processes.iter().any(|step| step.unreached);
     let stop = stopped.map(|stop| if has_more { stop + " Past it, it would run:" } else { stop });
@@ -129,9 +144,37 @@ fn mark_unreached(process: &mut Process) {
 }
 
 impl Shell<'_, '_> {
+    fn start_up(&mut self, launch: &Launch<'_>) {
+        self.variables.set("0", launch.name.clone().map_or(Value::Unknown, Value::Text));
+        self.variables.set("@", launch.arguments.clone().map_or(Value::Unknown, Value::Array));
+        match (self.dialect, launch.long_options.first()) {
+            (Dialect::Bash, _) => self.import_functions(&launch.context.env),
+            (Dialect::Dash, Some(option)) => self.stop(&format!("`{option}`")),
+            _ => {}
+        }
+        // On its command line, a bad option ends any shell.
+        self.switch("posix", true);
+        self.set(launch.settings);
+        let asks_for_posix = launch.long_options.contains(&"--posix")
+            || launch.settings.iter().any(|setting| setting.as_str() == "posix");
+        self.switch("posix", launch.dialect.is_none() || asks_for_posix);
+    }
+
+    /// Whether this is bash with its own habits, which it drops when it is started as `sh`.
+    fn is_native_bash(&self) -> bool {
+        self.dialect == Dialect::Bash && self.variables.option("-posix") != Some(true)
+    }
+
+    fn is_volatile(&self, name: &str) -> bool {
+        match self.dialect {
+            Dialect::Bash => listed(VOLATILE, name),
+            dialect => name == "LINENO" || (dialect == Dialect::BusyBox && name == "RANDOM"),
+        }
+    }
+
     /// Parses and walks a script in this shell: its own, or that of `eval` or backquotes.
-    fn read(&mut self, script: Rc<Text>) -> Parsed {
-        let outer = std::mem::replace(&mut self.source, script.clone());
+    fn read(&mut self, script: Rc<Text>, is_eval: bool) -> Parsed {
+        let outer = (std::mem::replace(&mut self.source, script.clone()), self.goes_on_after_line);
         let affordable = self.spend(script.len() / 4, &(0..script.len()));
         let mut parsed =
             if affordable { parse(script.as_str(), self.dialect) } else { Parsed::default() };
@@ -142,14 +185,15 @@ impl Shell<'_, '_> {
                 Some(bashism.range.start),
             );
         }
-        self.list(&std::mem::take(&mut parsed.list));
+        let (lines, from) = (std::mem::take(&mut parsed.lines), self.waiting.len());
+        for (index, line) in lines.iter().enumerate() {
+            self.goes_on_after_line = is_eval || index + 1 < lines.len();
+            self.list(line);
+            self.land(from, Jump::Line);
+        }
         match &parsed.error {
             Some(error) if error.problem == Problem::TooDeep => {
-                self.tracer.exceeded(
-                    script.span_of(error.range.clone()),
-                    limits::NESTING,
-                    "levels of nesting",
-                );
+                self.exceeded(&error.range, limits::NESTING, "levels of nesting");
             }
             Some(error) if self.jump.is_none() => {
                 // Where bash would read on, the bashism is the cause and the error only its symptom.
@@ -161,11 +205,14 @@ impl Shell<'_, '_> {
                     );
                     self.syntax_error(&error.range, message, printed);
                 }
-                self.stop("a syntax error");
+                self.status = Some(false);
+                if !is_eval || !self.is_native_bash() {
+                    self.stop("a syntax error");
+                }
             }
             _ => {}
         }
-        self.source = outer;
+        (self.source, self.goes_on_after_line) = outer;
         parsed
     }
 
@@ -185,17 +232,49 @@ impl Shell<'_, '_> {
 
     /// The offset in the outermost script to which `offset` in the source belongs.
     fn offset_for(&self, offset: usize) -> usize {
-        let outermost = Rc::ptr_eq(&self.source, &self.outermost) && !self.variables.in_function();
+        let outermost = Rc::ptr_eq(&self.source, &self.outermost) && self.frames.is_empty();
         if outermost { offset } else { self.at }
     }
 
     /// An error that ends the shell, at `what`.
     fn stop(&mut self, what: &str) {
-        if self.conditional || self.in_subshell {
-            self.jump = Some(Jump::Exit(Some(false)));
+        if self.jump.is_some() {
+            return;
+        }
+        if self.is_conditional() || self.in_subshell {
+            (self.jump, self.status) = (Some(Jump::Exit), Some(false));
         } else if self.stopped.is_none() {
             self.stopped = Some(format!("{} stops at {what}.", self.dialect.name()));
         }
+    }
+
+    /// An error in an expansion or an assignment, for which bash abandons only the line.
+    fn fail(&mut self, what: &str) {
+        if self.is_native_bash() { self.abandon_line(what) } else { self.stop(what) }
+    }
+
+    fn abandon_line(&mut self, what: &str) {
+        if self.goes_on_after_line && self.jump.is_none() {
+            (self.jump, self.status) = (Some(Jump::Line), Some(false));
+        }
+        self.stop(what);
+    }
+
+    /// An error in `set`, `export` and the like, which only bash survives.
+    fn special_builtin_fails(&mut self, what: &str) {
+        if !self.is_native_bash() {
+            self.stop(what);
+        }
+    }
+
+    /// Records the limit, and gives `false`.
+    fn exceeded(&mut self, range: &Range<usize>, limit: usize, what: &'static str) -> bool {
+        self.tracer.exceeded(self.source.span_of(range.clone()), limit, what)
+    }
+
+    /// The source at `range`, as code in a sentence.
+    fn quoted(&self, range: &Range<usize>) -> String {
+        format!("`{}`", self.source.slice(range.clone()).written())
     }
 
     fn spend(&mut self, steps: usize, range: &Range<usize>) -> bool {
@@ -205,11 +284,7 @@ impl Shell<'_, '_> {
     /// Runs `walk` one level deeper, unless the budget or the stack forbids it.
     fn nested(&mut self, range: &Range<usize>, walk: &mut dyn FnMut(&mut Self)) -> bool {
         if self.tracer.nesting >= 2 * limits::NESTING {
-            return self.tracer.exceeded(
-                self.source.span_of(range.clone()),
-                limits::NESTING,
-                "levels of nesting",
-            );
+            return self.exceeded(range, limits::NESTING, "levels of nesting");
         }
         let affordable = self.spend(1, range);
         if affordable {
@@ -228,6 +303,20 @@ impl Shell<'_, '_> {
     fn unknown(&self, range: &Range<usize>) -> Hole {
         runtime_hole(self.source.slice(range.clone()))
     }
+}
+
+/// Whether the word may be any number of arguments.
+fn splits(word: &Text) -> bool {
+    word.holes().any(|hole| hole.exposure == Exposure::Splits)
+}
+
+fn listed(list: &str, name: &str) -> bool {
+    name.len() <= 12 && list.split(' ').any(|known| known == name)
+}
+
+/// The letters of a builtin's options.
+fn flags(operands: &[Text]) -> String {
+    operands.iter().map_while(|word| word.as_str().strip_prefix('-')).collect()
 }
 
 fn runtime_hole(written: Text) -> Hole {

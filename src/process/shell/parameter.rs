@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 
-use super::Shell;
 use super::fields::{Chunk, Role};
-use super::pattern::Pattern;
 use super::variables::Value;
+use super::{Shell, listed, splits};
 use crate::syntax::shell::tree::{Operation, Parameter, Part};
 use crate::syntax::shell::{Dialect, feature, is_name};
-use crate::text::{Exposure, Hole, Stage, Text, limits};
+use crate::text::{Hole, Stage, Text};
 
 /// These are set on any machine, so a default for them is never the answer.
-const ALWAYS_SET: &str = "HOME PATH USER LOGNAME PWD SHELL PPID OPTIND HOSTNAME LINENO";
+const ALWAYS_SET: &str = "_ HOME PATH USER LOGNAME PWD SHELL PPID OPTIND HOSTNAME LINENO";
 const ONLY_IN_BASH: &str = "EUID UID BASH BASH_SOURCE BASH_VERSION BASH_REMATCH BASHPID FUNCNAME OSTYPE PIPESTATUS SECONDS RANDOM";
 
 /// A parameter's value before its operator applies.
-enum Found {
+pub(super) enum Found {
     /// The paste does not set it.
     Inherited(Hole),
     Unset,
@@ -35,41 +34,42 @@ impl Shell<'_, '_> {
     ) {
         let name = self.written(&parameter.name).to_owned();
         let found = self.look_up(&name, parameter, range);
+        let is_default = matches!(parameter.operation, Operation::Default { .. } | Operation::Bad);
+        if matches!(found, Found::Unset)
+            && !is_default
+            && self.variables.option("-nounset") == Some(true)
+        {
+            self.stop(&format!("the unset {}", self.quoted(range)));
+        }
+        let mut several = false;
         let result = match &parameter.operation {
             Operation::Value => found,
             Operation::Default { operator, colon, word } => {
-                match self.is_missing(&name, &found, *operator, *colon) {
+                match self.is_missing(&name, &found, *operator, *colon, role) {
                     Some(missing) if missing != (*operator == b'+') => {
                         return self.take_operand(&name, *operator, word, role, chunks);
                     }
-                    Some(_) if *operator == b'+' => Found::Unset,
+                    Some(_)
+                        if *operator == b'+'
+                            && !matches!(&found, Found::Many(values, _) if values.is_empty() && self.dialect == Dialect::Bash) =>
+                    {
+                        Found::One(Text::new())
+                    }
                     Some(_) => found,
+                    None if *operator == b'?' => found,
                     None => {
-                        self.path(&mut |shell| _ = shell.unsplit(word));
-                        if *operator == b'=' {
-                            self.variables.set(&name, Value::Unknown);
-                        }
+                        let mut operand = Vec::new();
+                        self.provided(None, &mut |shell| {
+                            shell.take_operand(&name, *operator, word, role, &mut operand);
+                        });
+                        several = operand
+                            .iter()
+                            .any(|chunk| chunk.role == Role::Break || splits(&chunk.text));
                         Found::Unknown
                     }
                 }
             }
-            Operation::Bad => {
-                let lacking = self
-                    .incidents
-                    .iter()
-                    .rev()
-                    .take(256)
-                    .any(|seen| seen.span == self.source.span_of(range.clone()));
-                if !lacking {
-                    self.syntax_error(
-                        range,
-                        "this is no expansion that a shell knows".into(),
-                        "Bad substitution".into(),
-                    );
-                }
-                self.stop(&format!("`{}`", self.source.slice(range.clone()).written()));
-                Found::Unknown
-            }
+            Operation::Bad => self.bad_substitution(range),
             operation => self.transform(found, operation, &name, range).unwrap_or(Found::Unknown),
         };
         let spreads = name == "@"
@@ -91,20 +91,50 @@ impl Shell<'_, '_> {
                 self.spread(&values, joined, role, chunks);
             }
             _ => chunks.push(Chunk::new(
-                Text::hole(if spreads { unknown.splitting() } else { unknown }),
+                Text::hole(if spreads || several { unknown.splitting() } else { unknown }),
                 role,
             )),
         }
     }
 
-    fn spread(&self, values: &[Text], joined: bool, role: Role, chunks: &mut Vec<Chunk>) {
-        let separators = self.separators().filter(|_| joined).unwrap_or_else(|| " ".to_owned());
-        let separator = &separators[..separators.chars().next().map_or(0, char::len_utf8)];
-        if joined && role == Role::Quoted {
-            return chunks.push(Chunk::new(Text::join(values, separator), role));
+    fn bad_substitution(&mut self, range: &Range<usize>) -> Found {
+        let span = self.source.span_of(range.clone());
+        // Where it is bash's, that has been said.
+        if !self.incidents.iter().rev().take(256).any(|seen| seen.span == span) {
+            let message = "this is no expansion that a shell knows".into();
+            self.syntax_error(range, message, "Bad substitution".into());
         }
+        self.fail(&self.quoted(range));
+        Found::Unknown
+    }
+
+    /// The first character of `IFS`, which joins `$*`.
+    pub(super) fn joiner(&self) -> Text {
+        match self.separators() {
+            Some(separators) => {
+                separators[..separators.chars().next().map_or(0, char::len_utf8)].into()
+            }
+            None => Text::hole(super::runtime_hole("${IFS:0:1}".into())),
+        }
+    }
+
+    fn spread(&self, values: &[Text], joined: bool, role: Role, chunks: &mut Vec<Chunk>) {
+        let joiner = self.joiner();
+        let between = match role {
+            Role::Quoted if joined => Role::Quoted,
+            // bash joins the words, then splits the result.
+            Role::Expanded
+                if self.dialect == Dialect::Bash && !joiner.as_str().trim().is_empty() =>
+            {
+                Role::Expanded
+            }
+            _ => Role::Break,
+        };
+        let spaced = !joined && self.dialect == Dialect::Bash && between == Role::Break;
+        let joiner = if spaced { " ".into() } else { joiner };
+        chunks.extend((values.is_empty() && joined).then(|| Chunk::new(Text::new(), role)));
         for (index, value) in values.iter().enumerate() {
-            chunks.extend((index > 0).then(|| Chunk::new(separator.into(), Role::Break)));
+            chunks.extend((index > 0).then(|| Chunk::new(joiner.clone(), between)));
             chunks.push(Chunk::new(value.clone(), role));
         }
     }
@@ -120,6 +150,9 @@ impl Shell<'_, '_> {
             _ => Some(position.map_or(0, |position| position - 1)),
         };
         let elements = match &variable.value {
+            Value::Text(_) | Value::Array(_) | Value::Unset if self.is_volatile(name) => {
+                return Found::Unknown;
+            }
             Value::Text(text) => std::slice::from_ref(text),
             Value::Array(elements) => elements,
             Value::Unset => &[],
@@ -154,7 +187,7 @@ impl Shell<'_, '_> {
     fn inherited(&mut self, name: &str, range: &Range<usize>) -> Found {
         let written = self.source.slice(range.clone());
         let tested = self.written(range).contains([':', '-', '+']) || name == "BASH_VERSION";
-        if !tested && ONLY_IN_BASH.split(' ').any(|special| special == name) {
+        if !tested && listed(ONLY_IN_BASH, name) {
             self.has(
                 if name == "RANDOM" { &feature::RANDOM } else { &feature::VARIABLE },
                 written.clone(),
@@ -168,20 +201,24 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn number(&self, value: usize, range: &Range<usize>) -> Found {
+    pub(super) fn number(&self, value: usize, range: &Range<usize>) -> Found {
         Found::One(Text::decoded(&value.to_string(), &self.source.slice(range.clone())))
     }
 
     /// Whether `${name-word}` and its kin count the parameter as unset.
-    fn is_missing(&mut self, name: &str, found: &Found, operator: u8, colon: bool) -> Option<bool> {
+    fn is_missing(
+        &mut self,
+        name: &str,
+        found: &Found,
+        operator: u8,
+        colon: bool,
+        role: Role,
+    ) -> Option<bool> {
         match found {
             // `${X:?}` has no answer for an unset name, so the name is simply what it expands to.
             Found::Inherited(_) if operator == b'?' => Some(false),
             Found::Inherited(hole) => {
-                let set = ALWAYS_SET
-                    .split(' ')
-                    .chain(ONLY_IN_BASH.split(' '))
-                    .any(|special| special == name);
+                let set = listed(ALWAYS_SET, name) || listed(ONLY_IN_BASH, name);
                 let assumed = !set && operator != b'+' && !self.variables.ran_unseen_code();
                 self.tracer
                     .reading
@@ -198,10 +235,14 @@ impl Shell<'_, '_> {
             }
             Found::One(value) => Some(colon && value.is_empty()),
             Found::Many(values, _) if values.iter().any(|value| value.known().is_none()) => None,
-            Found::Many(values, _) if values.is_empty() && !colon => {
-                (self.dialect == Dialect::Bash).then_some(true)
+            Found::Many(values, _) if !colon => {
+                Some(values.is_empty() && self.dialect == Dialect::Bash)
             }
-            Found::Many(values, _) => Some(colon && Text::join(values, " ").is_empty()),
+            Found::Many(values, joined) => {
+                let as_one = (*joined && role == Role::Quoted) || self.dialect != Dialect::Bash;
+                let joiner = if as_one { self.joiner() } else { " ".into() };
+                Some(Text::join(values, joiner.known()?).is_empty())
+            }
         }
     }
 
@@ -215,14 +256,14 @@ impl Shell<'_, '_> {
     ) {
         match operator {
             b'?' => self.stop(&format!("`${{{name}?}}`")),
+            b'=' if !is_name(name) => self.fail(&format!("`${{{name}=}}`")),
             b'=' => {
                 let value = self.unsplit(word);
-                self.variables.set(name, Value::Text(value.clone()));
+                self.store(name, Value::Text(value.clone()));
                 chunks.push(Chunk::new(value, role));
             }
             _ => {
-                let mut operand = self.chunks(word, Role::Bare);
-                self.expand_tildes(&mut operand, false);
+                let operand = self.pattern_chunks(word);
                 chunks.push(Chunk::new(Text::new(), role));
                 let splitting = |role| if role == Role::Bare { Role::Expanded } else { role };
                 chunks.extend(
@@ -231,122 +272,9 @@ impl Shell<'_, '_> {
             }
         }
     }
-
-    fn transform(
-        &mut self,
-        found: Found,
-        operation: &Operation,
-        name: &str,
-        range: &Range<usize>,
-    ) -> Option<Found> {
-        let (values, joined) = match found {
-            Found::Inherited(hole) => (vec![self.tracer.reading.resolve(hole)], None),
-            Found::Unknown => (vec![Text::hole(self.unknown(range))], None),
-            Found::Unset => (vec![Text::new()], None),
-            Found::One(value) => (vec![value], None),
-            Found::Many(values, joined) => (values, Some(joined)),
-        };
-        // dash applies an operator to the arguments as one string, and bash to each.
-        let listed = joined.is_some();
-        if listed && (values.iter().any(splits) || self.dialect != Dialect::Bash) {
-            return None;
-        }
-        let each = |change: &dyn Fn(&Text, &str) -> Option<Text>| {
-            let changed = values
-                .iter()
-                .map(|value| change(value, value.known()?))
-                .collect::<Option<Vec<_>>>()?;
-            Some(joined.map_or_else(
-                || Found::One(Text::join(&changed, "")),
-                |joined| Found::Many(changed.clone(), joined),
-            ))
-        };
-        let longest_value = values.iter().map(Text::len).max().unwrap_or(0);
-        // Lengths and offsets count bytes or characters, by the shell and the locale.
-        let ascii = |text: &str| text.is_ascii().then_some(text.len());
-        match operation {
-            Operation::Length if listed => Some(self.number(values.len(), range)),
-            Operation::Length => Some(self.number(ascii(values[0].known()?)?, range)),
-            Operation::Trim { suffix, longest, pattern } => {
-                let pattern = self.affordable_pattern(pattern, longest_value, range)?;
-                each(&|value, text| Some(value.slice(pattern.trim(text, *suffix, *longest)?)))
-            }
-            Operation::Replace { mode, pattern, with } => {
-                let (pattern, with) =
-                    (self.affordable_pattern(pattern, longest_value, range), self.unsplit(with));
-                // In bash 5.2 an `&` stands for the match, and in older ones it does not.
-                let plain = !with.as_str().contains(['&', '\\'])
-                    && with.len().saturating_mul(longest_value) < limits::VALUE_BYTES;
-                let pattern = pattern.filter(|_| plain)?;
-                each(&|value, _| pattern.replace(value, *mode, &with))
-            }
-            Operation::Case { upper, all } => each(&|value, text| {
-                let (head, tail) =
-                    text.split_at(ascii(text)?.min(if *all { usize::MAX } else { 1 }));
-                let head =
-                    if *upper { head.to_ascii_uppercase() } else { head.to_ascii_lowercase() };
-                Some(Text::decoded(&(head + tail), value))
-            }),
-            Operation::Slice { offset, length } => {
-                let offset = self.calculate(offset);
-                let length = length.as_ref().map(|length| self.calculate(length));
-                let (offset, length) = (offset?, length.map_or(Some(i64::MAX), |length| length)?);
-                let Some(joined) = joined else {
-                    return each(&|value, text| {
-                        Some(value.slice(window(offset, length, ascii(text)?)?))
-                    });
-                };
-                // `${@:0}` begins with `$0`.
-                let offset = if is_name(name) || offset < 0 {
-                    offset
-                } else {
-                    offset.checked_sub(1).filter(|&at| at >= 0)?
-                };
-                let window = window(offset, length, values.len()).filter(|_| {
-                    length >= 0 && offset >= -i64::try_from(values.len()).unwrap_or(0)
-                })?;
-                Some(Found::Many(values[window].to_vec(), joined))
-            }
-            _ => None,
-        }
-    }
-
-    fn affordable_pattern(
-        &mut self,
-        parts: &[Part],
-        subject: usize,
-        range: &Range<usize>,
-    ) -> Option<Pattern> {
-        let pattern = Pattern::new(&self.chunks(parts, Role::Bare))?;
-        self.spend(subject.saturating_mul(subject).saturating_mul(pattern.size()) / 4096, range)
-            .then_some(pattern)
-    }
-
-    /// Whether `subject` matches the pattern, as in `case`.
-    pub(super) fn matches(&mut self, subject: &Text, parts: &[Part]) -> Option<bool> {
-        let pattern = Pattern::new(&self.chunks(parts, Role::Bare))?;
-        if pattern.matches_anything() {
-            return Some(true);
-        }
-        let range = parts.first().map_or(0..0, |part| part.range.clone());
-        self.spend(subject.len().saturating_mul(pattern.size()) / 256, &range).then_some(())?;
-        pattern.matches(subject.known()?)
-    }
 }
 
-fn splits(word: &Text) -> bool {
-    word.holes().any(|hole| hole.exposure == Exposure::Splits)
-}
-
-fn from_either_end(index: i64, length: usize) -> Option<usize> {
+pub(super) fn from_either_end(index: i64, length: usize) -> Option<usize> {
     let distance = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
     if index < 0 { length.checked_sub(distance) } else { Some(distance) }
-}
-
-/// The range that `:offset:length` selects from `size` items.
-fn window(offset: i64, length: i64, size: usize) -> Option<Range<usize>> {
-    let start = from_either_end(offset, size).unwrap_or(size).min(size);
-    let end = from_either_end(length, size)?;
-    let end = if length < 0 { end } else { start.saturating_add(end).min(size) };
-    (start <= end).then_some(start..end)
 }

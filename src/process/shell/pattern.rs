@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::fields::{Chunk, Role};
+use crate::syntax::shell::Dialect;
 use crate::text::Text;
 
 enum Token {
@@ -17,9 +18,22 @@ enum Token {
 
 pub struct Pattern(Vec<Token>);
 
+/// Each class with its ranges, as pairs of characters.
+const CLASSES: [(&str, &str); 9] = [
+    ("alnum", "09AZaz"),
+    ("alpha", "AZaz"),
+    ("blank", "\t\t  "),
+    ("digit", "09"),
+    ("lower", "az"),
+    ("punct", "!/:@[`{~"),
+    ("space", "\t\r  "),
+    ("upper", "AZ"),
+    ("xdigit", "09AFaf"),
+];
+
 impl Pattern {
     /// `None` where the pattern is not known, or means different things to different shells.
-    pub fn new(chunks: &[Chunk]) -> Option<Self> {
+    pub fn new(chunks: &[Chunk], dialect: Dialect) -> Option<Self> {
         let mut characters = Vec::new();
         for chunk in chunks {
             characters.extend(chunk.text.known()?.chars().map(|c| (c, chunk.role != Role::Quoted)));
@@ -30,8 +44,11 @@ impl Pattern {
             tokens.push(match first {
                 ('*', true) => Token::Star,
                 ('?', true) => Token::Set { negated: true, ranges: Vec::new() },
-                ('[', true) => set(&mut rest)?,
-                ('\\' | '~', true) => return None,
+                ('[', true) if after.iter().take(256).any(|&c| c == (']', true)) => {
+                    set(&mut rest, dialect)?
+                }
+                // From a variable, a backslash quotes the next character.
+                ('\\', true) => Token::Char(rest.split_off_first()?.0),
                 (c, _) => Token::Char(*c),
             });
         }
@@ -101,7 +118,7 @@ impl Pattern {
     pub fn replace(&self, value: &Text, mode: Option<u8>, with: &Text) -> Option<Text> {
         let text = value.as_str();
         let anchored = matches!(mode, Some(b'#' | b'%'));
-        if !self.fits(text) || text.is_empty() || text.len() > 1024 {
+        if !self.fits(text) || text.len() > 1024 {
             return None;
         }
         let (mut result, mut done) = (Text::new(), 0);
@@ -113,7 +130,8 @@ impl Pattern {
         if anchored && let Some(at) = self.cut(text, mode == Some(b'%'), true) {
             substitute(if mode == Some(b'%') { at..text.len() } else { 0..at }, &mut done);
         }
-        for (at, _) in text.char_indices().filter(|_| !anchored && !self.0.is_empty()) {
+        let starts = text.char_indices().map(|(at, _)| at).chain(text.is_empty().then_some(0));
+        for at in starts.filter(|_| !anchored && !self.0.is_empty()) {
             if at >= done
                 && let Some(length) = self.cut(&text[at..], false, true)
             {
@@ -128,24 +146,37 @@ impl Pattern {
     }
 }
 
-/// Reads a bracket expression from after its `[`. Classes such as `[:digit:]` are not modelled.
-fn set(rest: &mut &[(char, bool)]) -> Option<Token> {
-    let negated = rest.first() == Some(&('!', true));
-    let inside = &rest[usize::from(negated)..];
-    let length = 1 + inside.iter().skip(1).take(256).position(|&c| c == (']', true))?;
-    let (mut members, mut ranges) = (&inside[..length], Vec::new());
-    if members[0] == ('^', true) || members.contains(&('[', true)) {
-        return None;
-    }
-    while let [(low, _), after @ ..] = members {
-        let (high, after) = if let [('-', true), (high, _), after @ ..] = after {
-            (high, after)
-        } else {
-            (low, after)
+/// Reads a bracket expression from after its `[`.
+fn set(rest: &mut &[(char, bool)], dialect: Dialect) -> Option<Token> {
+    let negated = match rest.first()? {
+        // dash has changed its mind about this one.
+        ('^', true) if dialect == Dialect::Dash => return None,
+        first => matches!(first, ('!' | '^', true)),
+    };
+    *rest = &rest[usize::from(negated)..];
+    let mut ranges = Vec::new();
+    loop {
+        *rest = match *rest {
+            [(']', true), after @ ..] if !ranges.is_empty() => {
+                *rest = after;
+                return Some(Token::Set { negated, ranges });
+            }
+            [('[', true), (':', true), after @ ..] => {
+                let name: String = after.iter().take(8).map(|(c, _)| c).collect();
+                let name = name.split_once(":]")?.0;
+                let bounds = CLASSES.iter().find(|(class, _)| *class == name)?.1.as_bytes();
+                ranges.extend(bounds.chunks(2).map(|pair| pair[0].into()..=pair[1].into()));
+                &after[name.len() + 2..]
+            }
+            [] | [('\\', true), ..] | [('[', true), ('.' | '=', true), ..] => return None,
+            [(low, _), ('-', true), high, after @ ..] if *high != (']', true) => {
+                ranges.push(*low..=high.0);
+                after
+            }
+            [(only, _), after @ ..] => {
+                ranges.push(*only..=*only);
+                after
+            }
         };
-        ranges.push(*low..=*high);
-        members = after;
     }
-    *rest = &inside[length + 1..];
-    Some(Token::Set { negated, ranges })
 }

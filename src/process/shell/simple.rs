@@ -3,19 +3,26 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::builtins::is_special;
+use super::functions::{self, HAS_FUNCTIONS};
+use super::paths::Jump;
 use super::variables::{Value, Variable};
-use super::{Jump, Shell, is_builtin};
+use super::{Shell, is_builtin, runtime_hole};
 use crate::process::tracer::Inputs;
 use crate::process::{Kind, Link, Process, Redirect, Site, Starter};
-use crate::syntax::shell::Dialect;
-use crate::syntax::shell::tree::{Argument, Assignment, Statement};
-use crate::text::Text;
+use crate::syntax::shell::tree::{Argument, Assignment, Statement, Word};
+use crate::syntax::shell::{Dialect, name_length};
+use crate::text::{Stage, Text};
 
-/// Assignments before these outlast the command, except in bash.
-const SPECIAL: [&str; 13] = [
-    ":", ".", "break", "continue", "eval", "exec", "exit", "export", "readonly", "return", "set",
-    "shift", "unset",
-];
+/// A simple command's words, expanded.
+#[derive(Default)]
+struct Expanded {
+    argv: Vec<Text>,
+    /// The word that each argument came from.
+    words: Vec<Range<usize>>,
+    /// The values of the arguments that were written as assignments, by index.
+    declared: Vec<(usize, Value)>,
+}
 
 impl Shell<'_, '_> {
     pub(super) fn simple(
@@ -25,49 +32,90 @@ impl Shell<'_, '_> {
         arguments: &[Argument],
     ) {
         let (slot, link) = (self.processes.len(), self.link);
-        let (mut argv, mut words, mut declared) =
-            (Vec::with_capacity(arguments.len()), Vec::new(), Vec::new());
+        let Expanded { mut argv, mut words, declared } = self.expand_arguments(arguments);
+        self.redirected(statement, &mut |shell| {
+            let hidden: Vec<_> =
+                assignments.iter().map(|each| shell.assign(each, !argv.is_empty())).collect();
+            if shell.jump.is_some() {
+                return;
+            }
+            if argv.is_empty() {
+                shell.status = (!shell.substituted).then_some(true);
+                return;
+            }
+            let mut process =
+                shell.process(std::mem::take(&mut argv), std::mem::take(&mut words), link);
+            // Substitutions have already added their processes, which read better after their command.
+            let mut before = std::mem::take(&mut shell.processes);
+            shell.execute(&mut process, &declared);
+            process.children.append(&mut shell.processes);
+            shell.take_back(hidden, &process.argv);
+            before.insert(slot, process);
+            shell.processes = before;
+        });
+    }
+
+    fn expand_arguments(&mut self, arguments: &[Argument]) -> Expanded {
+        self.substituted = false;
+        let mut expanded = Expanded::default();
+        let Expanded { argv, words, declared } = &mut expanded;
         for argument in arguments {
             let range = match argument {
                 Argument::Word(word) => {
-                    argv.append(&mut self.fields(word));
+                    argv.append(&mut self.arguments_from(word, argv));
                     &word.range
                 }
                 Argument::Assignment(assignment) => {
                     let value = self.assigned_value(assignment);
-                    declared.push((argv.len(), value.clone()));
                     argv.push(self.as_argument(assignment, &value));
+                    declared.push((argv.len() - 1, value));
                     &assignment.range
                 }
             };
             words.resize(argv.len(), range.clone());
         }
-        self.redirected(statement, &mut |shell| {
-            let hidden: Vec<_> =
-                assignments.iter().map(|each| shell.assign(each, !argv.is_empty())).collect();
-            if argv.is_empty() || shell.jump.is_some() {
-                shell.status = (shell.processes.len() == slot).then_some(true);
-                return;
+        expanded
+    }
+
+    fn arguments_from(&mut self, word: &Word, before: &[Text]) -> Vec<Text> {
+        let written = self.written(&word.range);
+        let assigns = name_length(written) > 0 && written[name_length(written)..].starts_with('=');
+        // The parser sees a plain `export`. These shells also see `command export` and `$x`.
+        let declares = assigns
+            && !self.is_native_bash()
+            && before.iter().map(Text::as_str).find(|name| *name != "command").is_some_and(
+                |name| {
+                    matches!(name, "export" | "local" | "readonly")
+                        && (self.dialect != Dialect::Bash || before[0].as_str() == "command")
+                },
+            );
+        if declares {
+            return vec![self.assigned_text(&word.parts)];
+        }
+        let fields = self.fields(word);
+        // `set -k` takes assignments out of the arguments.
+        match assigns && self.variables.option("-keyword") != Some(false) {
+            true => vec![Text::hole(self.unknown(&word.range).splitting())],
+            false => fields,
+        }
+    }
+
+    /// Ends the assignments that were written before a command, except where they outlast it.
+    fn take_back(&mut self, hidden: functions::Frame, argv: &[Text]) {
+        let lasting = !self.is_native_bash() && is_special(argv[0].as_str());
+        for (name, old) in hidden.into_iter().rev() {
+            let is_named = |word: &Text| word.as_str().split('=').next() == Some(&*name);
+            if matches!(argv[0].as_str(), "export" | "readonly" | "unset")
+                && argv.iter().any(is_named)
+            {
+                self.variables
+                    .put(&name, Variable { exported: None, ..Variable::new(Value::Unknown) });
+            } else if !lasting {
+                self.variables.restore(name, old);
+            } else if self.dialect != Dialect::Bash {
+                self.variables.change(&name, &|variable| variable.exported = old.exported);
             }
-            let mut process =
-                shell.process(std::mem::take(&mut argv), std::mem::take(&mut words), link);
-            let lasting =
-                shell.dialect != Dialect::Bash && SPECIAL.contains(&process.argv[0].as_str());
-            // Substitutions have already added their processes, which read better after their command.
-            let mut before = std::mem::take(&mut shell.processes);
-            shell.execute(&mut process, &declared);
-            process.children.append(&mut shell.processes);
-            before.insert(slot, process);
-            shell.processes = before;
-            for (name, old) in hidden.into_iter().rev() {
-                let value = if lasting {
-                    shell.variables.get(&name).value.clone()
-                } else {
-                    old.value.clone()
-                };
-                shell.variables.put(name, Rc::new(Variable { value, ..*old }));
-            }
-        });
+        }
     }
 
     pub(super) fn process(
@@ -83,7 +131,7 @@ impl Shell<'_, '_> {
             argv,
             link,
             context,
-            conditional: self.conditional,
+            conditional: self.is_conditional(),
             unreached: self.stopped.is_some(),
             redirects: self.redirects.clone(),
             starter: Starter::Shell(Site { script: self.source.clone(), words, at: self.at }),
@@ -91,50 +139,45 @@ impl Shell<'_, '_> {
         }
     }
 
+    /// Runs the function of that name, or the program: each of them, where paths disagree.
     fn execute(&mut self, process: &mut Process, declared: &[(usize, Value)]) {
-        let name = process.argv[0].as_str();
-        if let Value::Function(source, body) = &self.variables.get(&format!("{name}()")).value {
-            process.kind = Kind::Function;
-            return self.call(source, body, &process.argv);
+        let function = self.variables.get(&functions::key(process.argv[0].as_str()));
+        let Some(definitions) = function.value.definitions() else {
+            process.argv[0] = Text::hole(runtime_hole(process.argv[0].clone()).splitting());
+            return self.run_unseen_code();
+        };
+        let (from, last) = (self.waiting.len(), definitions.len() - 1);
+        process.kind = Kind::Function;
+        process.conditional |= last > 0;
+        for (index, definition) in definitions.iter().enumerate() {
+            self.go_unless((index == last).then_some(true), Jump::Next);
+            match definition {
+                Some((source, body)) => self.call(source, body, &process.argv),
+                None => self.run_program(process, declared),
+            }
+            self.go(Jump::End);
+            self.land(from, Jump::Next);
         }
+        self.land(from, Jump::End);
+    }
+
+    fn run_program(&mut self, process: &mut Process, declared: &[(usize, Value)]) {
+        let name = process.argv[0].as_str();
         process.kind = if is_builtin(name) { Kind::Builtin } else { Kind::Program };
+        let is_computed = process.argv[0].holes().any(|hole| hole.stage == Stage::Runtime);
+        if is_computed && !name.contains('/') && self.variables.option(HAS_FUNCTIONS) != Some(false)
+        {
+            return self.run_unseen_code();
+        }
         // `command cd /` is `cd /`.
         let wraps = matches!(name, "command" | "builtin");
         let skip =
             usize::from(wraps && process.argv.get(1).is_some_and(|next| is_builtin(next.as_str())));
         self.builtin(&process.argv[skip..], declared);
-        if skip == 0 {
+        if skip == 0 || process.argv[1].as_str() == "exec" {
             let stdin = self.stdin.clone();
             self.tracer.follow(process, Inputs { stdin: stdin.as_ref(), ..Inputs::default() });
         }
-    }
-
-    fn call(&mut self, source: &Rc<Text>, body: &Statement, argv: &[Text]) {
-        self.status = None;
-        if !self.tracer.enter(argv[0].span().unwrap_or_default()) {
-            return self.variables.forget_all();
-        }
-        let mark = self.variables.mark();
-        let outer_source = std::mem::replace(&mut self.source, source.clone());
-        let outer = (self.may_have_jumped, self.conditional, self.loops);
-        (self.may_have_jumped, self.loops) = (false, 0);
-        self.variables.frames.push(vec![("@".into(), self.variables.get("@"))]);
-        self.variables.set("@", Value::Array(argv[1..].to_vec()));
-        self.statement(body);
-        if let Some(Jump::Return(status)) = self.jump {
-            (self.jump, self.status) = (None, status);
-        }
-        for (name, hidden) in self.variables.frames.pop().into_iter().flatten().rev() {
-            self.variables.put(name, hidden);
-        }
-        if self.may_have_jumped {
-            self.variables.doubt(mark);
-            self.status = None;
-            self.jump = None;
-        }
-        (self.may_have_jumped, self.conditional, self.loops) = outer;
-        self.source = outer_source;
-        self.tracer.leave();
     }
 
     /// Walks a statement with its redirections in force.
@@ -151,6 +194,9 @@ impl Shell<'_, '_> {
             };
             if let Some(kind) = operator.as_str().trim_start_matches('0').strip_prefix('<') {
                 self.stdin = kind.starts_with('<').then(|| target.clone());
+            }
+            if let Some(name) = operator.as_str().strip_prefix('{') {
+                self.variables.set(&name[..name_length(name)], Value::Unknown);
             }
             self.redirects.push(Redirect { operator, target, end: redirection.target.range.end });
         }

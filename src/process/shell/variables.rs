@@ -1,4 +1,4 @@
-//! A shell's state, with a journal so that a branch or a subshell can be undone.
+//! A shell's state. A journal keeps every past state within reach, so that paths can be merged.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -8,10 +8,15 @@ use crate::syntax::shell::is_name;
 use crate::syntax::shell::tree::Statement;
 use crate::text::{Hole, Stage, Text};
 
-/// The working directory's key. Functions are kept under `name()`, options under `-e`, and the
-/// arguments under `@`, so that one mechanism undoes and merges them all.
+/// The working directory's key. Functions are kept under `name()`, options under `-errexit`, and
+/// the arguments under `@`, so that one mechanism merges them all.
 pub const CWD: &str = ".";
 const UNSEEN: &str = "..";
+/// The most definitions that one function is followed into.
+const DEFINITIONS: usize = 4;
+
+/// A function's body with the text that it was parsed from, or `None` on a path that has none.
+pub type Definition = Option<(Rc<Text>, Rc<Statement>)>;
 
 #[derive(Clone)]
 pub enum Value {
@@ -21,104 +26,191 @@ pub enum Value {
     Unknown,
     Text(Text),
     Array(Vec<Text>),
-    Function(Rc<Text>, Rc<Statement>),
+    Function(Vec<Definition>),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nature {
+    Plain,
+    ReadOnly,
+    /// It does not simply hold what is assigned to it: `declare -i`, `RANDOM`, a trap's variable.
+    Opaque,
+}
+
+#[derive(Clone)]
 pub struct Variable {
     pub value: Value,
-    pub exported: bool,
-    /// It has an attribute that changes what is assigned to it, such as `declare -i`.
-    pub opaque: bool,
+    /// `None` where paths disagree.
+    pub exported: Option<bool>,
+    pub nature: Nature,
 }
 
-/// What each changed name holds at the end of a path.
-pub type Changes = BTreeMap<Rc<str>, Rc<Variable>>;
-
 pub struct Variables {
-    current: Changes,
+    current: BTreeMap<Rc<str>, Rc<Variable>>,
+    /// Each change, with what it replaced. A mark is a position in here, and stands for a state.
     journal: Vec<(Rc<str>, Rc<Variable>)>,
     inherited: Rc<Variable>,
-    /// For each function being run, what its locals hide.
-    pub frames: Vec<Vec<(Rc<str>, Rc<Variable>)>>,
     /// What a child inherits, until something changes it.
     context: Option<Rc<Context>>,
 }
 
-impl Variable {
-    fn same_as(&self, other: &Self) -> bool {
+impl Value {
+    pub fn switch(on: bool) -> Self {
+        if on { Self::Text(Text::new()) } else { Self::Unset }
+    }
+
+    pub fn definitions(&self) -> Option<&[Definition]> {
+        match self {
+            Self::Function(definitions) => Some(definitions),
+            Self::Unknown => None,
+            _ => Some(&[None]),
+        }
+    }
+
+    /// What stands for both values, or `None` if `self` already does.
+    fn widened(&self, other: &Self) -> Option<Self> {
         let same = |a: &Text, b: &Text| a.known().is_some() && a.known() == b.known();
-        let same_value = match (&self.value, &other.value) {
-            (Value::Text(a), Value::Text(b)) => same(a, b),
-            (Value::Unset, Value::Unset) | (Value::Unknown, Value::Unknown) => true,
-            _ => std::ptr::eq(self, other),
-        };
-        same_value && self.exported == other.exported
+        match (self, other) {
+            (Self::Unknown, _)
+            | (Self::Unset, Self::Unset)
+            | (Self::Inherited, Self::Inherited) => None,
+            (Self::Text(a), Self::Text(b)) if same(a, b) => None,
+            (Self::Function(_), _) | (_, Self::Function(_)) if other.definitions().is_some() => {
+                let body = |of: &Definition| of.as_ref().map(|(_, body)| Rc::as_ptr(body));
+                let known = self.definitions()?;
+                let is_new = |new: &&Definition| known.iter().all(|old| body(old) != body(new));
+                let new = other.definitions()?.iter().filter(is_new);
+                let all: Vec<_> = known.iter().chain(new).cloned().collect();
+                (all.len() > known.len()).then(|| {
+                    if all.len() > DEFINITIONS { Self::Unknown } else { Self::Function(all) }
+                })
+            }
+            _ => Some(Self::Unknown),
+        }
+    }
+}
+
+impl Variable {
+    pub const fn new(value: Value) -> Self {
+        Self { value, exported: Some(false), nature: Nature::Plain }
+    }
+
+    /// As [`Value::widened`].
+    fn widened(&self, other: &Self) -> Option<Self> {
+        if std::ptr::eq(self, other) {
+            return None;
+        }
+        let value = self.value.widened(&other.value);
+        let exported = self.exported.filter(|_| self.exported == other.exported);
+        let nature = if self.nature == other.nature { self.nature } else { Nature::Opaque };
+        (value.is_some() || (exported, nature) != (self.exported, self.nature)).then(|| Self {
+            value: value.unwrap_or_else(|| self.value.clone()),
+            exported,
+            nature,
+        })
+    }
+}
+
+/// One name, while states are merged.
+#[derive(Default)]
+struct Merged {
+    /// The mark from which it has held its latest value.
+    since: usize,
+    variable: Option<Rc<Variable>>,
+    widened: bool,
+}
+
+impl Merged {
+    /// Takes in a value that the name held up to the mark `until`, if that covers one of `marks`.
+    fn add(&mut self, held: &Rc<Variable>, until: usize, marks: &[usize]) {
+        let next = marks.get(marks.partition_point(|&mark| mark < self.since));
+        if next.is_some_and(|&mark| mark <= until) {
+            let variable = self.variable.get_or_insert_with(|| held.clone());
+            if let Some(wider) = variable.widened(held) {
+                (*variable, self.widened) = (Rc::new(wider), true);
+            }
+        }
+        self.since = until + 1;
     }
 }
 
 impl Variables {
     pub fn inheriting(context: Rc<Context>) -> Self {
-        let variable = |value, exported| Rc::new(Variable { value, exported, opaque: false });
-        let mut current = Changes::new();
-        for (name, value) in context.env.iter().filter(|(name, _)| is_name(name)) {
-            current.insert(name.as_str().into(), variable(Value::Text(value.clone()), true));
+        let inherited = Rc::new(Variable::new(Value::Inherited));
+        let mut new =
+            Self { current: BTreeMap::new(), journal: Vec::new(), inherited, context: None };
+        // Shells ignore an IFS in their environment.
+        for (name, text) in context.env.iter().filter(|(name, _)| is_name(name) && name != "IFS") {
+            // As `context` writes it, for a variable that may not even be set.
+            let unknown = text
+                .only_hole()
+                .is_some_and(|hole| hole.stage == Stage::Runtime && hole.name == *name);
+            let value = if unknown { Value::Unknown } else { Value::Text(text.clone()) };
+            new.put(name, Variable { exported: Some(true), ..Variable::new(value) });
         }
         if let Some(cwd) = &context.cwd {
-            current.insert(CWD.into(), variable(Value::Text(cwd.clone()), false));
+            new.set(CWD, Value::Text(cwd.clone()));
         }
-        // Shells ignore an IFS in their environment.
-        current.remove("IFS");
-        let inherited = variable(Value::Inherited, false);
-        Self { current, journal: Vec::new(), inherited, frames: Vec::new(), context: Some(context) }
+        Self { context: Some(context), ..new }
     }
 
     pub fn get(&self, name: &str) -> Rc<Variable> {
         self.current.get(name).unwrap_or(&self.inherited).clone()
     }
 
-    pub fn count(&self) -> usize {
-        self.current.len()
-    }
-
-    pub fn in_function(&self) -> bool {
-        !self.frames.is_empty()
-    }
-
-    /// Whether an option such as `-e` is on.
-    pub fn option(&self, flag: &str) -> Option<bool> {
-        match self.get(flag).value {
-            Value::Unknown => None,
-            Value::Text(_) => Some(true),
-            _ => Some(false),
+    /// Whether an option such as `-errexit` is on.
+    pub fn option(&self, name: &str) -> Option<bool> {
+        match self.current.get(name).map(|variable| &variable.value) {
+            Some(Value::Unknown) => None,
+            value => Some(matches!(value, Some(Value::Text(_)))),
         }
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
         let old = self.get(name);
-        let exported = old.exported || (is_name(name) && self.option("-a") == Some(true));
-        let value = if old.opaque { Value::Unknown } else { value };
-        self.put(name.into(), Rc::new(Variable { value, exported, opaque: old.opaque }));
+        let exported = match self.option("-allexport") {
+            Some(false) => old.exported,
+            _ if !is_name(name) || old.exported == Some(true) => old.exported,
+            all => all,
+        };
+        match old.nature {
+            Nature::Plain => self.put(name, Variable { value, exported, ..*old }),
+            Nature::Opaque => self.put(name, Variable { value: Value::Unknown, exported, ..*old }),
+            Nature::ReadOnly => {}
+        }
     }
 
-    pub fn put(&mut self, name: Rc<str>, variable: Rc<Variable>) {
-        let old = self.swap(name.clone(), variable);
+    pub fn change(&mut self, name: &str, change: &dyn Fn(&mut Variable)) {
+        let mut variable = Variable::clone(&self.get(name));
+        change(&mut variable);
+        self.put(name, variable);
+    }
+
+    pub fn make_opaque(&mut self, name: &str) {
+        self.change(name, &|it| (it.value, it.nature) = (Value::Unknown, Nature::Opaque));
+    }
+
+    pub fn put(&mut self, name: &str, variable: Variable) {
+        self.restore(name.into(), Rc::new(variable));
+    }
+
+    pub fn restore(&mut self, name: Rc<str>, variable: Rc<Variable>) {
+        let inherits = variable.exported != Some(false) || &*name == CWD;
+        let old = self.current.insert(name.clone(), variable);
+        let old = old.unwrap_or_else(|| self.inherited.clone());
+        self.context.take_if(|_| inherits || old.exported != Some(false));
         self.journal.push((name, old));
     }
 
-    fn swap(&mut self, name: Rc<str>, variable: Rc<Variable>) -> Rc<Variable> {
-        let inherits = variable.exported || &*name == CWD;
-        let old = self.current.insert(name, variable).unwrap_or_else(|| self.inherited.clone());
-        self.context.take_if(|_| inherits || old.exported);
-        old
-    }
-
-    /// After code that is not in the paste has run in this shell.
-    pub fn forget_all(&mut self) {
+    /// After code that is not in the paste has run in this shell. Gives the work that it took.
+    pub fn forget_all(&mut self) -> usize {
         let names = self.current.keys().filter(|name| is_name(name) && &***name != "IFS");
-        for name in names.cloned().collect::<Vec<_>>() {
-            self.set(&name, Value::Unknown);
+        for name in names.cloned().chain(["@".into(), UNSEEN.into()]).collect::<Vec<_>>() {
+            if !matches!(self.get(&name).value, Value::Unknown) {
+                self.set(&name, Value::Unknown);
+            }
         }
-        self.set(UNSEEN, Value::Unknown);
+        self.current.len() / 8
     }
 
     /// Whether such code may have set any name at all.
@@ -130,65 +222,43 @@ impl Variables {
         self.journal.len()
     }
 
-    /// Goes back to `mark`, and gives what had changed since.
-    pub fn undo(&mut self, mark: usize) -> Changes {
-        let mut changes = Changes::new();
-        for (name, old) in self.journal.split_off(mark).into_iter().rev() {
-            let newer = self.swap(name.clone(), old);
-            changes.entry(name).or_insert(newer);
-        }
-        changes
+    pub fn changed_since(&self, mark: usize) -> Vec<Rc<str>> {
+        self.journal[mark..].iter().map(|(name, _)| name.clone()).collect()
     }
 
-    /// Takes on what all the paths agree on, and forgets the rest. Says whether anything changed.
-    pub fn merge(&mut self, paths: &[Changes]) -> bool {
-        let mut outcomes: BTreeMap<&Rc<str>, Vec<Rc<Variable>>> = BTreeMap::new();
-        for (name, variable) in paths.iter().flatten() {
-            outcomes.entry(name).or_default().push(variable.clone());
+    /// Becomes a state that stands for each of those at `marks`, which are in order. Says whether
+    /// that is wider than the first of them.
+    pub fn merge(&mut self, marks: &[usize]) -> bool {
+        let mut names: BTreeMap<Rc<str>, Merged> = BTreeMap::new();
+        for (at, (name, old)) in self.journal.iter().enumerate().skip(marks[0]) {
+            names.entry(name.clone()).or_default().add(old, at, marks);
         }
-        let mut changed = false;
-        for (name, mut options) in outcomes {
-            let before = self.get(name);
-            options.extend((options.len() < paths.len()).then(|| before.clone()));
-            // A function that only one path defines is the one that a later call means.
-            if matches!(options[0].value, Value::Function(..)) {
-                options.retain(|option| !matches!(option.value, Value::Inherited));
+        let (end, mut widened) = (self.mark(), false);
+        for (name, mut merged) in names {
+            let now = self.get(&name);
+            merged.add(&now, end, marks);
+            widened |= merged.widened;
+            if let Some(variable) = merged.variable.filter(|merged| !Rc::ptr_eq(merged, &now)) {
+                self.restore(name, variable);
             }
-            let merged = match options.iter().all(|option| option.same_as(&options[0])) {
-                true => options[0].clone(),
-                false => Rc::new(Variable {
-                    value: Value::Unknown,
-                    exported: options.iter().any(|option| option.exported),
-                    opaque: options.iter().any(|option| option.opaque),
-                }),
-            };
-            changed |= !merged.same_as(&before);
-            self.put(name.clone(), merged);
         }
-        changed
+        widened
     }
 
-    /// Makes unknown all that has changed since `mark`.
-    pub fn doubt(&mut self, mark: usize) -> bool {
-        let changes = self.undo(mark);
-        self.merge(&[changes, Changes::new()])
-    }
-
-    /// What a child inherits, and how many variables it took looking at.
+    /// What a child inherits, and the work that it took.
     pub fn context(&mut self) -> (Rc<Context>, usize) {
         if let Some(context) = &self.context {
             return (context.clone(), 0);
         }
         let inherited = |name: &str, variable: &Variable| match &variable.value {
-            Value::Text(text) => Some(text.clone()),
-            Value::Unknown => Some(Text::hole(Hole::new(
-                Stage::Runtime,
-                name,
-                format!("${name}").as_str().into(),
-            ))),
+            Value::Text(text) if variable.exported.is_some() => Some(text.clone()),
+            Value::Text(_) | Value::Unknown => {
+                let written = format!("${name}");
+                Some(Text::hole(Hole::new(Stage::Runtime, name, written.as_str().into())))
+            }
             _ => None,
         };
-        let exported = self.current.iter().filter(|(_, variable)| variable.exported);
+        let exported = self.current.iter().filter(|(_, variable)| variable.exported != Some(false));
         let env = exported
             .filter_map(|(name, variable)| Some((name.to_string(), inherited(name, variable)?)));
         let context =

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::parser::{Parser, Result, ends_word};
-use super::tree::{Arm, Form, List, Part, PartKind, Quotes, Statement, Word};
+use super::parser::{Parser, Result};
+use super::tree::{Arm, ArmEnd, Form, List, Statement};
 use super::{Dialect, Error, Problem, feature, is_name};
 
 impl Parser<'_> {
@@ -45,8 +45,9 @@ impl Parser<'_> {
         if !opens {
             return Ok(None);
         }
-        let opener = self.at..self.at + keyword.len();
-        self.at = opener.end;
+        let start = self.at;
+        self.eat(keyword);
+        let opener = start..self.at;
         self.skip_blanks();
         Ok(Some(match keyword {
             "(" => Form::Subshell(self.body_until(&opener, ")")?),
@@ -91,6 +92,7 @@ impl Parser<'_> {
                 clauses.push(self.arithmetic(self.at + length, 1)?);
             }
             clauses.push(self.arithmetic(end, 2)?);
+            let clauses = clauses.try_into().map_err(|_| self.unexpected())?;
             return Ok(Form::Count { clauses, body: self.loop_body(opener)? });
         }
         let name = self.required_word()?.range;
@@ -135,10 +137,11 @@ impl Parser<'_> {
             }
             self.close(opener, ")")?;
             let body = self.list()?;
-            let falls_through = self.eat_feature(";;&", &feature::FALL_THROUGH)
-                || self.eat_feature(";&", &feature::FALL_THROUGH);
-            arms.push(Arm { patterns, body, falls_through });
-            if !falls_through && !self.eat(";;") {
+            let ends = [(";;&", ArmEnd::TestNext), (";&", ArmEnd::FallThrough)];
+            let end =
+                ends.into_iter().find(|(token, _)| self.eat_feature(token, &feature::FALL_THROUGH));
+            arms.push(Arm { patterns, body, end: end.map_or(ArmEnd::Done, |(_, end)| end) });
+            if end.is_none() && !self.eat(";;") {
                 break;
             }
         }
@@ -165,54 +168,5 @@ impl Parser<'_> {
             return Err(before_body);
         }
         Ok(Form::Function { name, body: Rc::new(body) })
-    }
-
-    fn test(&mut self, opener: &Range<usize>) -> Result<Form> {
-        let extglob = std::mem::replace(&mut self.extglob, true);
-        let mut words: Vec<Word> = Vec::new();
-        loop {
-            self.skip_newlines()?;
-            if matches!(self.peek(), None | Some(b';')) || self.keyword() == "]]" {
-                break;
-            }
-            let start = self.at;
-            if words.last().is_some_and(|word| &self.script[word.range.clone()] == "=~") {
-                words.push(self.regular_expression()?);
-            } else if let Some(word) = self.word()? {
-                words.push(word);
-            } else {
-                self.at += if self.eat("&&") || self.eat("||") { 0 } else { 1 };
-                let range = start..self.at;
-                let part =
-                    Part { range: range.clone(), quotes: Quotes::None, kind: PartKind::Literal };
-                words.push(Word { range, parts: vec![part] });
-            }
-        }
-        self.extglob = extglob;
-        self.close(opener, "]]")?;
-        Ok(Form::Test(words))
-    }
-
-    /// After `=~`, brackets and bars belong to the word.
-    fn regular_expression(&mut self) -> Result<Word> {
-        let (start, mut parts, mut depth) = (self.at, Vec::new(), 0_usize);
-        while let Some(byte) = self.peek() {
-            match byte {
-                b'(' => depth += 1,
-                b')' if depth > 0 => depth -= 1,
-                b'|' | b'<' | b'>' => {}
-                _ if !ends_word(byte) => {
-                    parts.extend(self.required_word_here()?.parts);
-                    continue;
-                }
-                _ if depth == 0 => break,
-                _ => {}
-            }
-            self.at += 1;
-        }
-        if self.at == start {
-            return Err(self.unexpected());
-        }
-        Ok(Word { range: start..self.at, parts })
     }
 }

@@ -1,9 +1,10 @@
 //! The two places where a shell rewrites text before it reads it: `$'...'` and backquotes.
 
+use super::Dialect;
 use crate::text::Text;
 
 /// The value of `$'inside'`, or `None` where it is not text: it has a NUL or invalid UTF-8.
-pub fn ansi_c(inside: &Text) -> Option<Text> {
+pub fn ansi_c(inside: &Text, dialect: Dialect) -> Option<Text> {
     let source = inside.as_str();
     let (mut value, mut at) = (Text::new(), 0);
     while let Some(length) = source[at..].find('\\') {
@@ -12,7 +13,7 @@ pub fn ansi_c(inside: &Text) -> Option<Text> {
         // Escapes in a row may spell one character between them, byte by byte.
         let (start, mut bytes) = (at, Vec::new());
         while source[at..].starts_with('\\') {
-            at += 1 + escape(&source[at + 1..], &mut bytes)?;
+            at += 1 + escape(&source[at + 1..], dialect, &mut bytes)?;
         }
         let decoded = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))?;
         value.push_decoded(&decoded, inside, start..at);
@@ -22,8 +23,9 @@ pub fn ansi_c(inside: &Text) -> Option<Text> {
 }
 
 /// Decodes the escape that `rest` follows the backslash of, and gives how much of `rest` it took.
-fn escape(rest: &str, bytes: &mut Vec<u8>) -> Option<usize> {
-    let first = rest.bytes().next().unwrap_or(0);
+fn escape(rest: &str, dialect: Dialect, bytes: &mut Vec<u8>) -> Option<usize> {
+    let lacks = |letter: &u8| dialect == Dialect::BusyBox && b"ceEuU?".contains(letter);
+    let first = rest.bytes().next().filter(|letter| !lacks(letter)).unwrap_or(0);
     if let Some(index) = b"abeEfnrtv\\'\"?".iter().position(|&letter| letter == first) {
         bytes.push(b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\"?"[index]);
         return Some(1);

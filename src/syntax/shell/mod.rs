@@ -9,6 +9,7 @@ mod parameter;
 mod parser;
 mod quote;
 mod simple;
+mod test;
 pub mod tree;
 mod word;
 

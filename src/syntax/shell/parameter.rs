@@ -7,7 +7,7 @@ use super::parser::{Parser, Result};
 use super::simple::closing_bracket;
 use super::tree::{Operation, Parameter, Part, Quotes, Word};
 use super::word::Mode;
-use super::{Error, Problem, name_length};
+use super::{Dialect, Error, Problem, is_name, name_length};
 use crate::text::HOLE;
 
 impl Parser<'_> {
@@ -15,14 +15,7 @@ impl Parser<'_> {
     pub(super) fn parameter(&mut self, quotes: Quotes) -> Result<Option<Parameter>> {
         let start = self.at;
         if !self.eat("${") {
-            self.at += 1;
-            let name = self.parameter_name(false);
-            self.at = if name.is_empty() { start } else { name.end };
-            return Ok((!name.is_empty()).then_some(Parameter {
-                name,
-                index: None,
-                operation: Operation::Value,
-            }));
+            return Ok(self.bare_parameter());
         }
         let before_name = |parser: &Self, sign: char| {
             let after = parser.rest().strip_prefix(sign).unwrap_or_default();
@@ -51,6 +44,26 @@ impl Parser<'_> {
             operation = Operation::Bad;
         }
         Ok(Some(Parameter { name, index, operation }))
+    }
+
+    fn bare_parameter(&mut self) -> Option<Parameter> {
+        let start = self.at;
+        self.at += 1;
+        let name = self.parameter_name(false);
+        let mut operation = Operation::Value;
+        // A name that goes on in the next line is not one stretch of the text.
+        while (name.is_empty() || is_name(&self.script[name.clone()]))
+            && let Some(after) = self.rest().strip_prefix("\\\n")
+            && let length @ 1.. =
+                after.bytes().take_while(|&c| c.is_ascii_alphanumeric() || c == b'_').count()
+        {
+            (self.at, operation) = (self.at + 2 + length, Operation::Other);
+        }
+        if self.at == start + 1 {
+            self.at = start;
+            return None;
+        }
+        Some(Parameter { name, index: None, operation })
     }
 
     fn parameter_name(&mut self, braced: bool) -> Range<usize> {
@@ -89,8 +102,13 @@ impl Parser<'_> {
             return Ok((Operation::Slice { offset, length }, Some(&feature::SLICE)));
         }
         if !b"-=?+#%/^,@".contains(&operator) {
-            let junk = self.operand(quotes, b'}')?;
-            return Ok((if junk.is_empty() { Operation::Value } else { Operation::Bad }, None));
+            let is_junk = operator != b'}';
+            // dash takes one character for the operator, even a quote.
+            if is_junk && self.dialect == Dialect::Dash {
+                self.at += self.rest().chars().next().map_or(0, char::len_utf8);
+            }
+            self.operand(quotes, b'}')?;
+            return Ok((if is_junk { Operation::Bad } else { Operation::Value }, None));
         }
         self.at += 1;
         // Quotes around the whole expansion do not quote a pattern inside it.
@@ -101,7 +119,8 @@ impl Parser<'_> {
                 (Operation::Trim { suffix: operator == b'%', longest, pattern }, None)
             }
             b'/' => {
-                let mode = self.eat_any(b"/#%");
+                // BusyBox has no anchors.
+                let mode = self.eat_any(if self.dialect == Dialect::Bash { b"/#%" } else { b"/" });
                 let mut pattern = Vec::new();
                 if mode == Some(b'/') && self.peek() == Some(b'/') {
                     self.literal(self.at + 1, Quotes::None, &mut pattern);

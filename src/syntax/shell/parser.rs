@@ -12,7 +12,7 @@ use crate::text::limits;
 #[derive(Default)]
 pub struct Parsed {
     /// The complete lines before any error. A shell runs those before it reads on.
-    pub list: List,
+    pub lines: Vec<List>,
     pub error: Option<Error>,
     pub bashisms: Vec<Bashism>,
     /// The names that it assigns, loops over or reads into.
@@ -26,15 +26,7 @@ pub struct Parsed {
 }
 
 pub fn parse(script: &str, dialect: Dialect) -> Parsed {
-    let mut parser = Parser {
-        script,
-        at: 0,
-        dialect,
-        depth: 0,
-        extglob: dialect == Dialect::Bash && script.contains("extglob"),
-        heredocs: Vec::new(),
-        parsed: Parsed::default(),
-    };
+    let mut parser = Parser::new(script, dialect, 0);
     parser.parsed.error = parser.lines().err();
     parser.parsed
 }
@@ -49,17 +41,24 @@ pub(super) struct Parser<'a> {
     pub extglob: bool,
     pub heredocs: Vec<Pending>,
     pub parsed: Parsed,
-    depth: usize,
+    pub depth: usize,
 }
 
 pub(super) fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
 }
 
+pub(super) const KEYWORDS: &str = "! { } [[ ]] case coproc do done elif else esac fi for function if in select then time until while";
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
 /// The cursor.
 impl<'a> Parser<'a> {
+    pub fn new(script: &'a str, dialect: Dialect, depth: usize) -> Self {
+        let extglob = dialect == Dialect::Bash && script.contains("extglob");
+        let (heredocs, parsed) = (Vec::new(), Parsed::default());
+        Self { script, at: 0, dialect, depth, extglob, heredocs, parsed }
+    }
+
     pub fn rest(&self) -> &'a str {
         self.script.get(self.at..).unwrap_or_default()
     }
@@ -68,10 +67,20 @@ impl<'a> Parser<'a> {
         self.script.as_bytes().get(self.at).copied()
     }
 
+    /// The length of `token` if it is next. A backslash and a newline may split it anywhere.
+    fn spelled(&self, token: &str) -> Option<usize> {
+        let mut rest = self.rest().as_bytes().strip_prefix(&token.as_bytes()[..1])?;
+        for byte in &token.as_bytes()[1..] {
+            while let Some(joined) = rest.strip_prefix(b"\\\n") {
+                rest = joined;
+            }
+            rest = rest.strip_prefix(&[*byte])?;
+        }
+        Some(self.rest().len() - rest.len())
+    }
+
     pub fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest().starts_with(token);
-        self.at += if found { token.len() } else { 0 };
-        found
+        self.spelled(token).inspect(|length| self.at += length).is_some()
     }
 
     /// The next few characters up to the end of a word: enough to tell a keyword.
@@ -79,7 +88,12 @@ impl<'a> Parser<'a> {
         let rest = self.rest();
         let length = rest.bytes().take(12).take_while(|&byte| !ends_word(byte)).count();
         let word = rest.get(..length).unwrap_or_default();
-        word.strip_suffix('\\').filter(|_| rest[length..].starts_with('\n')).unwrap_or(word)
+        let is_whole = |keyword: &&str| {
+            let after =
+                self.spelled(keyword).map(|length| rest[length..].trim_start_matches("\\\n"));
+            after.is_some_and(|after| after.bytes().next().is_none_or(ends_word))
+        };
+        if word.ends_with('\\') { KEYWORDS.split(' ').find(is_whole).unwrap_or(word) } else { word }
     }
 
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
@@ -160,10 +174,10 @@ impl Parser<'_> {
         let mut line = Vec::new();
         loop {
             if self.eat_newline()? {
-                self.parsed.list.append(&mut line);
+                self.end_line(&mut line);
             } else if self.peek().is_none() {
                 self.read_heredocs()?;
-                self.parsed.list.append(&mut line);
+                self.end_line(&mut line);
                 return Ok(());
             } else {
                 let (chain, separated) = self.chain()?;
@@ -173,6 +187,10 @@ impl Parser<'_> {
                 line.push(chain);
             }
         }
+    }
+
+    fn end_line(&mut self, line: &mut List) {
+        self.parsed.lines.extend((!line.is_empty()).then(|| std::mem::take(line)));
     }
 
     /// Commands up to a closing keyword or bracket. There may be none.

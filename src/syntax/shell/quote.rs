@@ -1,5 +1,6 @@
 //! Writing words so that a shell reads them back.
 
+use super::parser::KEYWORDS;
 use super::tree::Quotes;
 use crate::text::{Exposure, Hole, Piece, Stage, Text};
 
@@ -64,13 +65,11 @@ pub fn quote(word: &Text) -> Text {
 
 /// A command line that a shell splits into `argv`.
 pub fn join(argv: &[Text]) -> Text {
-    const RESERVED: &str =
-        "case coproc do done elif else esac fi for function if in select then time until while";
     let mut words: Vec<Text> = argv.iter().map(quote).collect();
     // Bare in first place, these would be an assignment or a keyword.
     if let Some(first) = words.first_mut()
         && let Some(name) = first.known().filter(|name| !name.starts_with(['\'', '"']))
-        && (name.contains('=') || RESERVED.split(' ').any(|keyword| keyword == name))
+        && (name.contains('=') || KEYWORDS.split(' ').any(|keyword| keyword == name))
     {
         *first = Text::from(format!("'{name}'").as_str());
     }

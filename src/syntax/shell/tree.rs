@@ -50,7 +50,7 @@ pub enum Form {
     },
     /// `for ((start; condition; step))`.
     Count {
-        clauses: Vec<Vec<Part>>,
+        clauses: [Vec<Part>; 3],
         body: List,
     },
     Case {
@@ -62,15 +62,33 @@ pub enum Form {
         body: Rc<Statement>,
     },
     Arithmetic(Vec<Part>),
-    /// `[[ ... ]]`, with its operators as words.
-    Test(Vec<Word>),
+    /// `[[ ... ]]`, with its operators as words. BusyBox takes any words, which may make no sense.
+    Test(Vec<Word>, Option<Condition>),
+}
+
+pub enum Condition {
+    /// One test: indices into the words of its `[[`.
+    Words(Range<usize>),
+    Not(Box<Condition>),
+    /// By `&&` if `all`, and otherwise by `||`.
+    Joined {
+        all: bool,
+        conditions: Vec<Condition>,
+    },
 }
 
 pub struct Arm {
     pub patterns: Vec<Word>,
     pub body: List,
-    /// It ends in `;&` or `;;&`.
-    pub falls_through: bool,
+    pub end: ArmEnd,
+}
+
+/// `;;`, `;&` or `;;&`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ArmEnd {
+    Done,
+    FallThrough,
+    TestNext,
 }
 
 pub enum Argument {
@@ -131,7 +149,7 @@ pub enum PartKind {
     Parameter(Box<Parameter>),
     /// `$(...)`, `<(...)` or `>(...)`.
     Substitution(List),
-    /// Shells parse the inside only when they reach it.
+    /// Its inside is another text, with a level of backslashes removed.
     Backquotes,
     Arithmetic(Vec<Part>),
     /// An extended glob such as `@(a|b)`.

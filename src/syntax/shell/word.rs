@@ -2,7 +2,7 @@
 
 use super::parser::{Parser, Result, ends_word};
 use super::tree::{Part, PartKind, Quotes, Word};
-use super::{Dialect, Error, Problem, feature};
+use super::{Dialect, Error, Problem, decode, feature};
 
 /// Where parts are being read, which decides what ends them and what is special.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,11 +99,7 @@ impl Parser<'_> {
             match byte {
                 b'\\' => self.backslash(mode, parts),
                 b'$' => self.dollar(quotes, parts)?,
-                b'`' => {
-                    let start = self.at;
-                    self.at = self.closing_quote("`", true)? + 1;
-                    parts.push(Part { range: start..self.at, quotes, kind: PartKind::Backquotes });
-                }
+                b'`' => parts.push(self.backquotes(quotes)?),
                 b'\'' if quotes == Quotes::None => {
                     let end = self.closing_quote("'", false)?;
                     self.at += 1;
@@ -167,6 +163,19 @@ impl Parser<'_> {
         } else {
             Err(Error { range: opener, problem: Problem::Unclosed("\"") })
         }
+    }
+
+    fn backquotes(&mut self, quotes: Quotes) -> Result<Part> {
+        let range = self.at..self.closing_quote("`", true)? + 1;
+        self.at = range.end;
+        // bash parses the inside only when it gets there.
+        if self.dialect != Dialect::Bash {
+            let inside = self.script[range.start + 1..range.end - 1].into();
+            let script = decode::backquoted(&inside, quotes == Quotes::Double);
+            let list = Parser::new(script.as_str(), self.dialect, self.depth).list();
+            list.map_err(|_| Error { range: range.clone(), problem: Problem::Unexpected })?;
+        }
+        Ok(Part { range, quotes, kind: PartKind::Backquotes })
     }
 
     /// Where the quote at the cursor closes.

@@ -75,7 +75,7 @@ fn from_rule(dice: &mut Dice, rule: &str, dialect: Dialect) -> String {
 fn damaged(dice: &mut Dice, mut script: String) -> String {
     const TOKENS: &[&str] = &[
         "", "'", "\"", "`", "(", ")", ";", ";;", "&", "|", "\n", " ", "\\", "<", ">", "$(", "${",
-        "}", " { ", " } ", " ! ", "; fi ", "; do ", "; then ", " in ", "#", "\\\n",
+        "}", " { ", " } ", " ! ", "; fi ", "; do ", "; then ", " in ", "#", " \\\n",
     ];
     let first_line = script.find('\n').unwrap_or(0);
     let places: Vec<_> = script.char_indices().filter(|(at, _)| *at > first_line).collect();

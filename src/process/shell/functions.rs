@@ -1,0 +1,104 @@
+//! Functions and their local variables.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Shell;
+use super::paths::Jump;
+use super::variables::{Nature, Value, Variable};
+use crate::command::Environment;
+use crate::syntax::shell::Dialect;
+use crate::syntax::shell::tree::Statement;
+use crate::text::Text;
+
+/// What the locals of a function being run hide.
+pub(super) type Frame = Vec<(Rc<str>, Rc<Variable>)>;
+
+/// On once the script has defined any function.
+pub(super) const HAS_FUNCTIONS: &str = "-()";
+
+/// Where the variables keep a function.
+pub(super) fn key(name: &str) -> String {
+    [name, "()"].concat()
+}
+
+impl Shell<'_, '_> {
+    pub(super) fn define(&mut self, name: &Range<usize>, body: &Rc<Statement>) {
+        let definition = Some((self.source.clone(), body.clone()));
+        self.variables.set(&key(self.written(name)), Value::Function(vec![definition]));
+        self.variables.set(HAS_FUNCTIONS, Value::switch(true));
+        self.status = Some(true);
+    }
+
+    pub(super) fn call(&mut self, source: &Rc<Text>, body: &Statement, argv: &[Text]) {
+        if !self.tracer.enter(argv[0].span().unwrap_or_default()) {
+            return self.run_unseen_code();
+        }
+        let outer = (std::mem::replace(&mut self.source, source.clone()), self.loops);
+        let (from, arguments) = (self.waiting.len(), self.variables.get("@"));
+        self.loops = 0;
+        self.frames.push(Frame::new());
+        self.variables.put("@", Variable::new(Value::Array(argv[1..].to_vec())));
+        self.statement(body);
+        self.land(from, Jump::Return);
+        self.variables.restore("@".into(), arguments);
+        self.drop_locals();
+        (self.source, self.loops) = outer;
+        self.tracer.leave();
+    }
+
+    /// The option that says whether the name is local to the function in hand, on this path.
+    fn local_switch(&self, name: &str) -> String {
+        format!("-{} {name}", self.frames.len())
+    }
+
+    pub(super) fn make_local(&mut self, name: &str) {
+        let (switch, hidden) = (self.local_switch(name), self.variables.get(name));
+        let Some(frame) = self.frames.last_mut() else { return };
+        match self.variables.option(&switch) {
+            Some(true) => return,
+            None => return self.variables.set(name, Value::Unknown),
+            Some(false) => frame.push((name.into(), hidden.clone())),
+        }
+        self.variables.set(&switch, Value::switch(true));
+        // dash starts a local with the value that it hides.
+        if self.dialect != Dialect::Dash && hidden.nature != Nature::ReadOnly {
+            self.variables.set(name, Value::Unset);
+        }
+    }
+
+    fn drop_locals(&mut self) {
+        let frame = self.frames.last_mut().map(std::mem::take).unwrap_or_default();
+        for (name, hidden) in frame {
+            let switch = self.local_switch(&name);
+            match self.variables.option(&switch) {
+                Some(true) => self.variables.restore(name, hidden),
+                None => self.variables.set(&name, Value::Unknown),
+                Some(false) => {}
+            }
+            self.variables.put(&switch, Variable::new(Value::Inherited));
+        }
+        self.frames.pop();
+    }
+
+    /// bash hands a function to its children as a variable.
+    pub(super) fn export_function(&mut self, name: &str) {
+        if let Some([Some((source, body))]) = self.variables.get(&key(name)).value.definitions() {
+            let mut text = Text::from("() ");
+            text.push_slice(source, body.range.clone());
+            let variable = Variable { exported: Some(true), ..Variable::new(Value::Text(text)) };
+            self.variables.put(&format!("BASH_FUNC_{name}%%"), variable);
+        }
+    }
+
+    pub(super) fn import_functions(&mut self, env: &Environment) {
+        for (variable, body) in env {
+            if let Some(name) =
+                variable.strip_prefix("BASH_FUNC_").and_then(|rest| rest.strip_suffix("%%"))
+            {
+                self.read(Rc::new(Text::join([&name.into(), body], "")), false);
+                self.export_function(name);
+            }
+        }
+    }
+}
