@@ -83,7 +83,7 @@ impl Settings {
 
 /// Each scalar is taken as it is written, so `0755` and `1.10` keep their zeros.
 fn read_values(path: &Path) -> Outcome<BTreeMap<String, String>> {
-    serde_yaml::from_str(&input::read(path)?).map_err(|error| {
+    serde_yaml::from_str(&input::read(path)?.text).map_err(|error| {
         let path = path.display();
         Failure::Unusable(format!("{path} must map each name to one plain value: {error}"))
     })

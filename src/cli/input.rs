@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use encoding_rs::Encoding;
 
 use super::{Failure, Outcome};
 use crate::command::Options;
@@ -20,21 +21,23 @@ pub struct Input {
     file: PathBuf,
 }
 
+pub struct Decoded {
+    pub text: String,
+    /// It began with a byte-order mark, which `text` lacks.
+    pub marked: bool,
+}
+
 impl Input {
     pub fn name(&self) -> String {
         name(&self.file)
     }
 
-    pub fn text(&self) -> Outcome<String> {
+    pub fn read(&self) -> Outcome<Decoded> {
         read(&self.file)
     }
 
     pub fn analyze(&self, options: &Options) -> Outcome<Report> {
-        let report = analyze(&self.text()?, options);
-        match report.refusal {
-            Some(refusal) => Err(Failure::Unusable(format!("{}: {refusal}", self.name()))),
-            None => Ok(report),
-        }
+        Ok(analyze(&self.read()?.text, options))
     }
 }
 
@@ -42,21 +45,27 @@ pub fn name(path: &Path) -> String {
     if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-pub fn read(path: &Path) -> Outcome<String> {
-    text_of(path).map_err(|error| Failure::Unusable(format!("{}: {error}", name(path))))
+pub fn read(path: &Path) -> Outcome<Decoded> {
+    decode(path).map_err(|error| Failure::Unusable(format!("{}: {error}", name(path))))
 }
 
 /// UTF-8, or UTF-16 where a byte-order mark says so.
-pub fn text_of(path: &Path) -> io::Result<String> {
+pub fn decode(path: &Path) -> io::Result<Decoded> {
+    let oversized = || {
+        let message = format!("it is over the limit of {} MiB", INPUT_BYTES >> 20);
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+    };
     let source: Box<dyn Read> =
         if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
     if source.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > INPUT_BYTES {
-        let message = format!("it is over the limit of {} MiB", INPUT_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        return oversized();
     }
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
+        (text, ..) if text.len() > INPUT_BYTES => oversized(),
+        (text, _, false) => {
+            Ok(Decoded { text: text.into_owned(), marked: Encoding::for_bom(&bytes).is_some() })
+        }
         _ => Err(io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 or UTF-16 text")),
     }
 }

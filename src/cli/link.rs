@@ -30,7 +30,7 @@ pub struct Request {
 }
 
 pub fn permalink(request: &Request, options: Options) -> Outcome<String> {
-    let text = request.input.text()?;
+    let text = request.input.read()?.text;
     let command = match request.command {
         Some(_) => convert::select(&analyze(&text, &options), request.command)?,
         None => 0,

@@ -15,10 +15,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::report::Report;
+use crate::command::Options;
+use crate::report::{Report, analyze};
 use crate::share::visible;
 use arguments::{Action, Arguments};
 use ignores::Ignores;
+use input::Decoded;
 
 /// Why a command did not finish.
 enum Failure {
@@ -49,7 +51,7 @@ fn run(arguments: Arguments) -> Outcome {
         Action::Convert { input, to, command, whole } => {
             convert::equivalent(&input.analyze(&options)?, to, command, whole)?
         }
-        Action::Fix { input } => fixed(&input.analyze(&options)?),
+        Action::Fix { input } => fixed(&input.read()?, &options),
         Action::Check(request) => return check::run(&request, &options),
         Action::Link(request) => link::permalink(&request, options)? + "\n",
     };
@@ -57,11 +59,13 @@ fn run(arguments: Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn fixed(report: &Report) -> String {
+fn fixed(input: &Decoded, options: &Options) -> String {
     // Each round of fixes has a new input, in which the comments have moved.
-    let has_ignores = !Ignores::of(&report.input).is_empty();
-    report
-        .fixed_input_where(&|now, finding| !has_ignores || !Ignores::of(&now.input).covers(finding))
+    let has_ignores = !Ignores::of(&input.text).is_empty();
+    let wanted =
+        |now: &Report, finding: &_| !has_ignores || !Ignores::of(&now.input).covers(finding);
+    let mark = if input.marked { "\u{feff}" } else { "" };
+    mark.to_owned() + &analyze(&input.text, options).fixed_input_where(&wanted)
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

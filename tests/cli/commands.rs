@@ -83,7 +83,7 @@ fn convert_needs_a_number_only_among_several_commands() {
 
 #[test]
 fn convert_prints_nothing_without_a_faithful_equivalent() {
-    let ran = run("convert --to ansible", "echo 'unclosed");
+    let ran = run("convert --to ansible", "runcmd:\n- probe a: b\n");
     assert_eq!((ran.status, &*ran.stdout), (1, ""));
     assert!(!ran.stderr.is_empty());
 }
@@ -93,6 +93,8 @@ fn fix_clears_the_fault_and_leaves_sound_text_alone() {
     let fixed = run("fix", FAULTY_TASK).stdout;
     assert!(fixed.starts_with("- name: Count\n"));
     assert_eq!((run("check", FAULTY_TASK).status, run("check", &fixed).status), (1, 0));
+    let ignored = format!("# argvlens: ignore bashism-under-sh\n{FAULTY_TASK}");
+    assert_eq!(run("fix", &ignored).stdout, ignored);
     let sound = "\u{feff}# kept\r\n- command: probe\r\n";
     assert_eq!(run("fix", sound).stdout, sound);
 }

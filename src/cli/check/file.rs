@@ -35,8 +35,8 @@ pub fn check(path: &Path, named: bool, request: &Request, options: &Options) -> 
         return None;
     }
     let mut checked = Checked { name: input::name(path), ..Checked::default() };
-    let text = match input::text_of(path) {
-        Ok(text) => text,
+    let text = match input::decode(path) {
+        Ok(decoded) => decoded.text,
         Err(error) => {
             let is_data = matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::FileTooLarge);
             (named || !is_data || name.may_be_config()).then_some(())?;
@@ -83,7 +83,6 @@ impl Checked {
         self.severities = findings.iter().map(|finding| finding.severity).collect();
         self.ignored = ignored.len();
         self.unread = unread::in_report(report);
-        self.failure = report.refusal.as_ref().map(|refusal| format!("{}: {refusal}", self.name));
         let has_news = self.commands > 0 || !findings.is_empty() || !self.unread.is_empty();
         if request.json {
             if named || has_news {
