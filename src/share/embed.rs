@@ -25,8 +25,10 @@ pub fn element(state: &State, script: &str, attributes: &[(&str, &str)]) -> Stri
             _ => format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;")),
         };
     }
+    // Without the `div`, Python-Markdown closes the element before its code block.
     format!(
-        "<script type=\"module\" src=\"{}\"></script>\n<{tag}>\n<pre><code>{}</code></pre>\n</argv-lens>",
+        "<script type=\"module\" src=\"{}\"></script>\n\
+         <div><{tag}>\n<pre><code>{}</code></pre>\n</argv-lens></div>",
         escape(script),
         escape(&state.text).replace("&quot;", "\"")
     )

@@ -71,7 +71,10 @@ fn a_missing_file_does_not_hide_the_others() {
 
 #[test]
 fn commands_that_were_not_read_are_named() {
-    let files = [("ci.yaml", "hooks:\n  build:\n    command: make all\n"), ("data.yaml", "a: 1\n")];
+    let files = [
+        ("ci.yaml", "hooks:\n  build:\n    command: make all\n"),
+        ("data.yaml", "runcmd:\n  # first\n  - probe\n"),
+    ];
     let ran = run_in(folder(&files).path(), "check .", "");
     assert_eq!(ran.status, 0);
     assert!(

@@ -96,7 +96,7 @@ fn embedded_text_stays_text() {
         &[("show", "\">"), ("readonly", "")],
     );
     let wanted = "<argv-lens show=\"&quot;&gt;\" readonly>\n\
-        <pre><code>&lt;/pre&gt;&amp;&#96;&#123;&#123;&#13;\n&#10;\n\"a\"</code></pre>\n</argv-lens>";
+        <pre><code>&lt;/pre&gt;&amp;&#96;&#123;&#123;&#13;\n&#10;\n\"a\"</code></pre>\n</argv-lens></div>";
     assert!(snippet.ends_with(wanted), "{snippet}");
     assert!(
         embed::iframe("a?embed&b\"#v1.x", 300)

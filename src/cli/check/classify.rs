@@ -52,7 +52,7 @@ pub struct Name {
     engine: Option<Engine>,
 }
 
-fn listed(list: &str, word: &str) -> bool {
+pub fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item == word)
 }
 

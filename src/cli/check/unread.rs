@@ -1,6 +1,8 @@
 //! A plain search for commands, to name those that no reader took. Silence must not look like a pass.
 
-use crate::command::Severity;
+use std::ops::Range;
+
+use super::classify::listed;
 use crate::report::Report;
 use crate::rules::{limit, syntax_error};
 use crate::syntax::Language;
@@ -43,15 +45,14 @@ pub fn in_report(report: &Report) -> Vec<String> {
     let candidates = candidates(text, report.format.id, report.format.language);
     let missed: Vec<usize> =
         candidates.filter(|line| !is_read(line)).map(|line| line.start).collect();
-    let raised = |name: &str, least: Severity| -> Vec<usize> {
-        let findings =
-            report.findings.iter().filter(|it| it.rule.name == name && it.severity >= least);
+    let raised = |name: &str| -> Vec<usize> {
+        let findings = report.findings.iter().filter(|it| it.rule.name == name);
         findings.map(|finding| finding.span.start).collect()
     };
     let reasons = [
         reason("no command was read there", text, &missed),
-        reason("past a limit", text, &raised(limit::RULE.name, Severity::Note)),
-        reason("a syntax error", text, &raised(syntax_error::RULE.name, Severity::Note)),
+        reason("past a limit", text, &raised(limit::RULE.name)),
+        reason("a syntax error", text, &raised(syntax_error::RULE.name)),
     ];
     reasons.into_iter().flatten().collect()
 }
@@ -74,34 +75,32 @@ fn candidates<'a>(
     format: &'a str,
     language: Language,
 ) -> impl Iterator<Item = Span> + 'a {
-    let found = line_ranges(text).filter(move |range| {
+    line_ranges(text).filter_map(move |range| {
         let line = text[range.clone()].trim_ascii();
-        match language {
-            Language::Shell => false,
-            Language::Yaml => holds_command(line, &text[range.end..], format),
-            _ => OPENERS.iter().any(|opener| line.starts_with(opener)),
-        }
-    });
-    found.map(|range| Span::new(range.start, range.end))
+        let below = match language {
+            Language::Shell => None,
+            Language::Yaml => first_value(line, &text[range.end..], format),
+            _ => OPENERS.iter().any(|opener| line.starts_with(opener)).then_some(0),
+        };
+        Some(Span::new(range.start, range.end + below?))
+    })
 }
 
-/// A command's key with a string or a list under it. A mapping is a schema, or someone else's.
-fn holds_command(line: &str, below: &str, format: &str) -> bool {
+/// For a command's key, how much of `below` it takes to reach its string or its first item. A
+/// mapping there is a schema, or someone else's.
+fn first_value(line: &str, below: &str, format: &str) -> Option<usize> {
     let line = line.trim_start_matches(['-', ' ', '"']);
-    if !line.starts_with(['a', 'b', 'c', 'e', 'p', 'r', 's']) {
-        return false;
-    }
-    let Some((key, value)) = line.split_once(':') else { return false };
+    line.starts_with(['a', 'b', 'c', 'e', 'p', 'r', 's']).then_some(())?;
+    let (key, value) = line.split_once(':')?;
     let key = key.trim_end_matches('"');
-    if !YAML_KEYS.split(' ').any(|known| known == key) && !OWN_KEYS.contains(&(key, format)) {
-        return false;
-    }
-    match value.split(" #").next().unwrap_or("").trim_end_matches(',').trim() {
-        "" => {
-            let mut code = below.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-            code.next().is_some_and(|next| next.starts_with("- ") || next.starts_with('['))
+    (listed(YAML_KEYS, key) || OWN_KEYS.contains(&(key, format))).then_some(())?;
+    match value.split(" #").next()?.trim_end_matches(',').trim() {
+        "" | "[" => {
+            let is_code = |range: &Range<usize>| !below[range.clone()].trim().starts_with('#');
+            let next = line_ranges(below).find(is_code)?;
+            below[next.clone()].trim_start().starts_with(['-', '[', '"']).then_some(next.end)
         }
-        "[]" | "{}" | "{" | "null" | "~" | "\"\"" | "''" => false,
-        _ => true,
+        "[]" | "{}" | "{" | "null" | "~" | "\"\"" | "''" => None,
+        _ => Some(0),
     }
 }
