@@ -1,8 +1,8 @@
 //! An unquoted value with a character that YAML reserves.
 
 use super::errors::{as_plain, restyle};
-use crate::command::{Example, Finding, Rule};
-use crate::syntax::yaml::Error;
+use crate::command::{Example, Finding, Fix, Rule};
+use crate::syntax::yaml::{Error, Node, Style, write};
 use crate::text::Text;
 
 pub static RULE: Rule = Rule {
@@ -24,6 +24,7 @@ pub(super) fn unparsed(source: &Text, error: &Error, special: char) -> Finding {
         '*' => "`*` as an alias",
         '&' => "`&` as an anchor",
         '!' => "`!` as a tag",
+        ':' => "`:` as the end of a key",
         '?' => "`?` as the start of a key",
         '|' | '>' => "this as the header of a block scalar, whose text belongs on the next line",
         _ => "this first character as a reserved one",
@@ -33,4 +34,20 @@ pub(super) fn unparsed(source: &Text, error: &Error, special: char) -> Finding {
     let after_header = ["|-", ">-", "|"].iter().find_map(|header| whole.strip_prefix(header));
     let fix = restyle(source, error, after_header.map_or(&whole, str::trim_start));
     RULE.error(source.span_of(error.range.clone()), message).proposing(fix)
+}
+
+/// `! grep -q x` parses, as `grep -q x` with the tag `!`.
+pub(super) fn lost_negation(node: &Node) -> Option<Finding> {
+    let is_item = node.tag() == Some("!,") || node.in_flow() && node.raw().is_empty();
+    node.tag()
+        .filter(|tag| matches!(*tag, "!" | "!,") && (is_item || node.style() == Style::Plain))?;
+    let source = node.source();
+    let start = source.as_str()[..node.range().start].rfind('!')?;
+    let meant = start..if is_item { start + 1 } else { node.range().end };
+    let quoted = write::quoted(&as_plain(source, meant.clone()));
+    let fix = Fix::new("quote it", [source.replace(meant.clone(), &quoted)]);
+    Some(
+        RULE.warning(source.span_of(meant), "YAML reads this `!` as a tag and drops it.")
+            .proposing(fix),
+    )
 }

@@ -33,8 +33,8 @@ pub fn parse(document: &Text, loader: Loader, reading: &mut Reading<'_>) -> Vec<
     let mut parsed = yaml::parse(document, loader);
     let mut source = document;
     let respaced = white_space::respace(document, &parsed, reading);
-    if let Some(respaced) = &respaced {
-        (parsed, source) = (yaml::parse(respaced, loader), respaced);
+    if let Some((respaced, mended)) = &respaced {
+        (parsed, source) = (yaml::parse_mended(respaced, loader, Some(mended.clone())), respaced);
     }
     errors::report(source, &parsed.errors, reading);
     parsed.roots
@@ -60,6 +60,7 @@ pub fn check(node: &Node, usage: Use, reading: &mut Reading<'_>) {
     reading.findings.extend(comment::check(&node));
     reading.findings.extend(folding::check(&node, usage));
     reading.findings.extend(taken_backslash(&node));
+    reading.findings.extend(indicator::lost_negation(&node));
 }
 
 /// An error for a scalar that had to be a string, with the fix. `consequence` completes the sentence

@@ -17,8 +17,13 @@ pub static RULE: Rule = Rule {
     },
 };
 
-/// Reports tabs and no-break spaces that stand for spaces, and gives the text as it was meant.
-pub(super) fn respace(source: &Text, parsed: &Parsed, reading: &mut Reading<'_>) -> Option<Text> {
+/// Reports tabs and no-break spaces that stand for spaces, and gives the text as it was meant,
+/// with the stretch of it that was mended.
+pub(super) fn respace(
+    source: &Text,
+    parsed: &Parsed,
+    reading: &mut Reading<'_>,
+) -> Option<(Text, Error)> {
     let tab_error = parsed.errors.iter().find(|error| error.cause == Cause::Tab);
     if tab_error.is_none() && !source.as_str().contains('\u{a0}') {
         return None;
@@ -48,8 +53,10 @@ pub(super) fn respace(source: &Text, parsed: &Parsed, reading: &mut Reading<'_>)
         respaced.push_decoded(&spaces(range, tab), source, range.clone());
         done = range.end;
     }
+    let mut mended = Error::new(Cause::Tab, first.start..respaced.len());
+    mended.complaint = "the indentation is not made of spaces".to_owned();
     respaced.push_slice(source, done..source.len());
-    Some(respaced)
+    Some((respaced, mended))
 }
 
 /// The spaces that a tab stands for: enough to put the first line that has one level with the line
@@ -79,9 +86,10 @@ fn impostors(text: &str, parsed: &Parsed, tabs_too: bool) -> Vec<Range<usize>> {
     for range in line_ranges(text) {
         let line = &text[range.clone()];
         let parts = scan::Line::new(line);
-        // After `key: `, a no-break space is only the start of the value.
+        // After `key: ` or `- `, a no-break space is only the start of the value.
         let lead = &line[..line.len() - parts.value.len()];
-        let lead = lead.split_once(": ").map_or(lead, |(key, _)| key);
+        let last = lead.split_once(": ").or(lead.rsplit_once("- ").filter(|_| parts.key.is_none()));
+        let lead = last.map_or(lead, |(before, _)| before);
         for (at, blank) in lead.match_indices(|c| c == '\u{a0}' || c == '\t' && tabs_too) {
             let (at, is_tab) = (range.start + at, blank == "\t");
             let indents = !is_tab || at < range.start + parts.indent;

@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Node, Style};
+use super::{Loader, Node, Style};
 use crate::text::Text;
 
 pub(super) fn scalar(node: &Node) -> Text {
     let (source, range) = (node.source(), node.data().range.clone());
-    let mut decoder = Decoder { source, at: range.start, end: range.end, output: Text::new() };
+    let mut decoder = Decoder {
+        source,
+        at: range.start,
+        end: range.end,
+        loader: node.tree.loader,
+        output: Text::new(),
+    };
     match node.style() {
         Style::Literal | Style::Folded => decoder.block(node),
         Style::Broken if !is_wholly_quoted(node.raw()) => decoder.flow(Style::Plain, false),
@@ -80,6 +86,7 @@ struct Decoder<'a> {
     source: &'a Text,
     at: usize,
     end: usize,
+    loader: Loader,
     output: Text,
 }
 
@@ -116,7 +123,7 @@ impl<'a> Decoder<'a> {
                 continue;
             }
             self.copy(found);
-            if special == '\'' {
+            if special == '\'' || self.loader.is_go() && rest[1..].starts_with('\'') {
                 self.emit("'", 2);
             } else if break_length(&rest[1..]) > 0 {
                 let start = self.at;
@@ -161,8 +168,14 @@ impl<'a> Decoder<'a> {
         let mut last_was_flush = false;
         loop {
             let start = self.at;
-            let joint = self.take_breaks(&[' '], indent);
+            let mut joint = self.take_breaks(&[' '], indent);
             if self.rest().is_empty() {
+                // kubectl gives a file's last line the newline that it lacks.
+                let text = self.source.as_str();
+                let is_unended = !text.ends_with('\n')
+                    && text[self.end..].bytes().all(|byte| byte == b' ')
+                    && node.raw().contains('\n');
+                joint.extend((is_unended && self.loader == Loader::Kubectl).then_some('\n'));
                 // The last newline has no source, so that no edit joins the next key to this line.
                 let clipped = joint.chars().next().filter(|_| !self.output.is_empty());
                 let kept = match (header.contains('+'), header.contains('-')) {

@@ -13,6 +13,7 @@
 //! | detect without parsing | [`scan`] |
 
 mod decode;
+mod dialect;
 mod edit;
 mod events;
 mod node;
@@ -25,7 +26,7 @@ pub mod write;
 
 pub use node::Node;
 pub use recover::{Cause, Error};
-pub use tree::{Parsed, parse};
+pub use tree::{Parsed, parse, parse_mended};
 pub use typing::Kind;
 
 /// The library that reads the file. They differ in how they type a plain scalar, and a little in
@@ -40,6 +41,15 @@ pub enum Loader {
     Kubectl,
     /// Recent go-yaml, as in Compose. Its types are close to YAML 1.2's: `yes` is a string.
     Compose,
+    /// libyaml with YAML 1.2's types.
+    Core,
+}
+
+impl Loader {
+    /// go-yaml has the escape `\'`, and lacks `\/`.
+    fn is_go(self) -> bool {
+        matches!(self, Self::Kubectl | Self::Compose)
+    }
 }
 
 /// How a node is written.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::tree::{Data, Shape, Tree};
-use super::{Cause, Style, decode};
+use super::{Style, decode};
 use crate::text::{Hole, Span, Stage, Text};
 
 /// A scalar, a list or a mapping. It is cheap to clone and borrows nothing, so a mender can keep it.
@@ -214,13 +214,11 @@ impl Node {
     /// The parser's error, if part of this node could not be read. It is a command's `refusal`, and
     /// has been reported already.
     pub fn refusal(&self) -> Option<String> {
-        let Range { start, end } = self.data().range;
+        let (start, end) = (self.data().lead, self.data().range.end);
         let text = self.source().as_str();
         let error = self.tree.errors.iter().find(|error| {
             // A line that was dropped may have been this node's last.
-            let adjoins = || {
-                error.cause == Cause::Other && text[end..error.lost.start].trim_start().is_empty()
-            };
+            let adjoins = || text[end..error.lost.start].trim_start().is_empty();
             start < error.lost.end && (error.lost.start <= end || adjoins())
         })?;
         Some(error.complaint.clone())

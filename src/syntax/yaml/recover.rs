@@ -8,11 +8,7 @@ use std::ops::Range;
 use super::events::Failure;
 use super::scan::{self, Line};
 use super::tree::{Builder, Shape};
-use super::{Style, decode, write};
-
-pub(super) const TEMPLATE_AS_KEY: &str = "found unhashable key";
-pub(super) const QUESTION_MARK: &str = "did not find expected ',' or ']'";
-pub(super) const BAD_START: &str = "found character that cannot start any token";
+use super::{Style, dialect, write};
 
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -51,7 +47,7 @@ pub enum Cause {
 }
 
 impl Error {
-    pub(super) fn new(cause: Cause, range: Range<usize>) -> Self {
+    pub fn new(cause: Cause, range: Range<usize>) -> Self {
         let complaint = match cause {
             Cause::TooDeep | Cause::TooManyAliases => "the document is past a limit".to_owned(),
             _ => String::new(),
@@ -60,51 +56,45 @@ impl Error {
     }
 }
 
-/// The text for libyaml, which refuses some valid JSON: surrogate pairs, tabs, unprintables.
-pub(super) fn readable(text: &str, json: bool) -> Vec<u8> {
-    let mut masked = text.as_bytes().to_vec();
-    for (at, c) in if json { text } else { "" }.char_indices() {
-        match c {
-            '\t' => masked[at] = b' ',
-            'd' | 'D' if text[..at].ends_with("\\u") => masked[at] = b'0',
-            '\x7f'.. if !write::is_printable(c) => masked[at..at + c.len_utf8()].fill(b'x'),
-            _ => {}
-        }
-    }
-    masked
-}
-
 /// Explains `failure` and masks its cause. The flag says whether another parse could get further.
 pub(super) fn repair(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]) -> (Error, bool) {
     let text = built.text;
-    let at = floor(text, failure.at);
+    let at = floor(
+        text,
+        if failure.context.ends_with("simple key") { failure.context_at } else { failure.at },
+    );
     let before = masked.to_vec();
+    let is_unmasked = |error: &Error| before[error.lost.clone()].iter().any(|&byte| byte != b'x');
     let mut error = if failure.problem.starts_with("control characters") {
         control_characters(text, at, masked)
-    } else if failure.problem.contains("escape") || failure.problem.contains("hexadecimal") {
-        unknown_escapes(text, floor(text, failure.context_at), masked)
+    } else if failure.problem.contains("escape ") || failure.problem.contains("hexadecimal") {
+        let (mut unknown, end) = dialect::odd_escapes(masked, failure.context_at, built.loader);
+        unknown.iter().for_each(|&at| masked[at] = b'x');
+        unknown.retain(|&at| !dialect::is_own_escape(masked, at, built.loader));
+        Error::new(Cause::UnknownEscapes(unknown), failure.context_at..end)
     } else if masked.get(at) == Some(&b'\t') {
         masked[at] = b' ';
         Error::new(Cause::Tab, at..at + 1)
-    } else if let Some(error) = culprit(built, failure, at)
-        .filter(|it| masked[it.range.start] != b'x' || text.as_bytes()[it.range.start] == b'x')
-    {
-        masked[error.range.clone()].fill(b'x');
+    } else if let Some(error) = culprit(built, failure, at).filter(is_unmasked) {
+        masked[error.lost.clone()].fill(b'x');
         error
     } else {
-        let unfinished = failure.context.ends_with("simple key") || at == text.len();
-        let at = if unfinished { floor(text, failure.context_at) } else { at };
+        let at = if at == text.len() { floor(text, failure.context_at) } else { at };
         let line = scan::line_around(text, at);
-        let shown =
-            text[at..line.end].trim_end().chars().take(80).map(char::len_utf8).sum::<usize>();
         if !built.json {
             masked[line.clone()].fill(b' ');
         }
-        Error { lost: line, ..Error::new(Cause::Other, at..at + shown) }
+        Error { lost: line, ..Error::new(Cause::Other, shown_from(text, at)) }
     };
     let separator = if failure.context.is_empty() { "" } else { ": " };
     error.complaint = [failure.context, separator, failure.problem].concat();
     (error, before != masked)
+}
+
+/// The underline for an error that has only a position.
+fn shown_from(text: &str, at: usize) -> Range<usize> {
+    let rest = text[at..scan::line_around(text, at).end].trim_end();
+    at..at + rest.chars().take(80).map(char::len_utf8).sum::<usize>()
 }
 
 fn floor(text: &str, at: usize) -> usize {
@@ -121,26 +111,6 @@ fn control_characters(text: &str, first: usize, masked: &mut [u8]) -> Error {
     Error::new(Cause::ControlCharacter, first..first + length)
 }
 
-fn unknown_escapes(text: &str, start: usize, masked: &mut [u8]) -> Error {
-    let mut unknown = Vec::new();
-    let mut at = (start + 1).min(text.len());
-    while let Some(found) = text.get(at..).and_then(|rest| rest.find(['\\', '"'])) {
-        at += found + 1;
-        if text.as_bytes()[at - 1] == b'"' {
-            break;
-        }
-        match decode::escape(&text[at..], false) {
-            Some((_, length)) => at += length,
-            None if decode::break_length(&text[at..]) > 0 => {}
-            None => {
-                masked[at - 1] = b'x';
-                unknown.push(at - 1);
-            }
-        }
-    }
-    Error::new(Cause::UnknownEscapes(unknown), start..at)
-}
-
 /// The value that made the parser fail at `at`.
 fn culprit(built: &Builder<'_>, failure: &Failure, at: usize) -> Option<Error> {
     let text = built.text;
@@ -153,6 +123,12 @@ fn culprit(built: &Builder<'_>, failure: &Failure, at: usize) -> Option<Error> {
     {
         return Some(error);
     }
+    if brackets.is_some()
+        && !built.json
+        && let Some(error) = reserved_start(text, at)
+    {
+        return Some(error);
+    }
     let line = scan::line_around(text, at);
     let runs_into_line = last.filter(|last| {
         let is_own_entry =
@@ -162,16 +138,32 @@ fn culprit(built: &Builder<'_>, failure: &Failure, at: usize) -> Option<Error> {
     let suspect = brackets
         .or(runs_into_line.map(|last| last.range.start))
         .unwrap_or(if in_quotes { floor(text, failure.context_at) } else { at });
-    value_on_line(text, suspect).filter(|_| !built.json)
+    let error = value_on_line(text, suspect).filter(|_| !built.json)?;
+    match error.cause {
+        Cause::Other if brackets.is_none() && !in_quotes && !error.range.contains(&at) => None,
+        Cause::Other if error.range.contains(&at) => {
+            Some(Error { range: shown_from(text, at), ..error })
+        }
+        _ => Some(error),
+    }
+}
+
+/// An item of a flow collection that starts, at `at`, with a character that no plain scalar may.
+fn reserved_start(text: &str, at: usize) -> Option<Error> {
+    let first = text[at..].chars().next().filter(|c| "@`%|>:!".contains(*c))?;
+    let length = plain_item_length(&text[at..scan::line_around(text, at).end]);
+    let error = Error::new(Cause::Indicator(first), at..at + length);
+    text[..at].trim_end().ends_with([',', '[']).then_some(Error { in_flow: true, ..error })
 }
 
 /// An item of a flow collection that stops too early, at `at`.
 fn item_in_brackets(text: &str, item: Range<usize>, style: Style, at: usize) -> Option<Error> {
     let line = &text[item.start..scan::line_around(text, item.start).end];
     let (cause, length) = match style {
-        _ if at > item.start + line.len() => return None,
+        _ if at > item.start + line.len() || at < item.start || line.is_empty() => return None,
         Style::Plain => {
-            let special = text[at..].chars().next().filter(|c| "?[{".contains(*c))?;
+            let special =
+                text[at..].chars().next().filter(|c| "?[{".contains(*c) && at <= item.end)?;
             (Cause::Indicator(special), plain_item_length(line))
         }
         _ if text[item.end..].trim_start().starts_with([',', ']', '}', ':']) => return None,
@@ -206,7 +198,7 @@ fn plain_item_length(line: &str) -> usize {
     line[..end.unwrap_or(line.len())].trim_end().len()
 }
 
-/// The value that starts on the line around `at`, if something in it explains a failure.
+/// The value that starts on the line around `at`, with what in it may explain a failure.
 fn value_on_line(text: &str, at: usize) -> Option<Error> {
     let bounds = scan::line_around(text, at);
     let line = Line::new(&text[bounds.clone()]);
@@ -226,18 +218,18 @@ fn value_on_line(text: &str, at: usize) -> Option<Error> {
     let count = |c: char| value.matches(c).count();
     let cause = match first {
         '\'' | '"' if count(first) < 2 => Cause::Unclosed,
-        '\'' | '"' if is_one_quoted_scalar(value) => return None,
+        '\'' | '"' if is_one_quoted_scalar(value) => Cause::Other,
         '\'' | '"' if value.ends_with(first) && !is_quoted_word(value) => Cause::QuoteInQuotes,
         '\'' | '"' => Cause::TextAfterQuotes,
         '[' | '{' if count('[') + count('{') > count(']') + count('}') => Cause::Unclosed,
-        '[' if value.ends_with(']') && value.contains(',') => return None,
+        '[' if value.ends_with(']') && value.contains(',') => Cause::Other,
         '{' if value.ends_with('}') && value.contains(": ") && !value.starts_with("{{") => {
-            return None;
+            Cause::Other
         }
-        '|' | '>' | '&' | '*' | '!' if is_header(value) => return None,
+        '|' | '>' | '&' | '*' | '!' if is_header(value) => Cause::Other,
         '[' | '{' | '*' | '&' | '!' | '|' | '>' | '@' | '`' | '%' | ',' => Cause::Indicator(first),
         _ if value.contains(": ") || value.contains(":\n") || value.ends_with(':') => Cause::Colon,
-        _ => return None,
+        _ => Cause::Other,
     };
     Some(Error { column: line.column, ..Error::new(cause, start..start + value.len()) })
 }

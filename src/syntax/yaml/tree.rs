@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::events::{Event, Failure, Parser, Token};
 use super::recover::{self, Cause, Error};
-use super::{Loader, Node, Style};
+use super::{Loader, Node, Style, dialect};
 use crate::text::{Text, limits};
 
 /// Each repair costs another parse, so both their number and the bytes reread are bounded.
@@ -62,26 +62,52 @@ pub(super) struct Data {
 /// Parses all of `source`. A value that does not parse becomes a [`Style::Broken`] scalar, so that
 /// what surrounds it can still be read.
 pub fn parse(source: &Text, loader: Loader) -> Parsed {
+    parse_mended(source, loader, None)
+}
+
+/// Like [`parse`], for a text in which the caller has already `mended` and reported one error.
+/// The nodes that it touches still have a refusal.
+pub fn parse_mended(source: &Text, loader: Loader, mended: Option<Error>) -> Parsed {
     let text = source.as_str();
     let json = is_json(text);
-    let mut masked = recover::readable(text, json);
+    let mut masked = dialect::readable(text, json);
     let mut errors: Vec<Error> = Vec::new();
+    let mut repairs = REPAIRS.min(REREAD_BYTES / text.len().max(1));
     let mut builder = loop {
         let mut builder = Builder { text, json, loader, ..Builder::new() };
         let Err(stop) = builder.read(&masked) else { break builder };
+        repairs = repairs.saturating_sub(1);
         let (error, repaired) = match stop {
             Stop::Limit(error) => (error, false),
+            Stop::Failure(failure)
+                if repairs > 0 && dialect::tolerate(&builder, &failure, &mut masked) =>
+            {
+                continue;
+            }
             Stop::Failure(failure) => recover::repair(&builder, &failure, &mut masked),
         };
         errors.push(error);
-        if !repaired || errors.len() >= REPAIRS.min(REREAD_BYTES / text.len().max(1)) {
+        if !repaired || repairs == 0 {
             builder.abandon(&mut errors);
             break builder;
         }
     };
     builder.mark_broken(&errors);
+    if loader == Loader::PyYaml
+        && text.contains('\t')
+        && errors.iter().all(|error| error.cause != Cause::Tab)
+    {
+        errors.extend(dialect::stray_tab(&builder));
+    }
+    errors.append(&mut builder.duplicate_anchor);
     let Builder { nodes, roots, dangling, .. } = builder;
-    let tree = Tree { source: source.clone(), loader, json, nodes, errors: errors.clone() };
+    let tree = Tree {
+        source: source.clone(),
+        loader,
+        json,
+        nodes,
+        errors: errors.iter().cloned().chain(mended).collect(),
+    };
     let tree = Rc::new(tree);
     errors.extend(dangling);
     Parsed { roots: roots.into_iter().map(|id| Node { tree: tree.clone(), id }).collect(), errors }
@@ -100,7 +126,7 @@ enum Stop {
 pub(super) struct Builder<'a> {
     pub text: &'a str,
     pub json: bool,
-    loader: Loader,
+    pub loader: Loader,
     pub nodes: Vec<Data>,
     /// The collections that have not ended, outermost first.
     pub open: Vec<usize>,
@@ -108,6 +134,7 @@ pub(super) struct Builder<'a> {
     anchors: BTreeMap<&'a str, usize>,
     alias_weight: usize,
     dangling: Vec<Error>,
+    duplicate_anchor: Vec<Error>,
 }
 
 impl<'a> Builder<'a> {
@@ -122,6 +149,7 @@ impl<'a> Builder<'a> {
             anchors: BTreeMap::new(),
             alias_weight: 0,
             dangling: Vec::new(),
+            duplicate_anchor: Vec::new(),
         }
     }
 
@@ -183,7 +211,7 @@ impl<'a> Builder<'a> {
         if self.open.len() + data.height > limits::NESTING {
             return Err(Stop::Limit(Error::new(Cause::TooDeep, data.range)));
         }
-        let refusal = self.refusal(&data, masked);
+        let refusal = dialect::refusal(self, &data, masked);
         self.roots.extend(self.open.is_empty().then_some(id));
         self.nodes.push(data);
         match shape {
@@ -199,11 +227,22 @@ impl<'a> Builder<'a> {
         while *start < *end && matches!(masked[*start], b'&' | b'!') {
             let rest = &self.text[*start..*end];
             let word = rest.split(char::is_whitespace).next().unwrap_or(rest);
+            let word =
+                if data.in_flow { word.split_inclusive(',').next().unwrap_or(word) } else { word };
             match word.strip_prefix('&') {
-                Some(name) => drop(self.anchors.insert(name, self.nodes.len())),
+                Some(name) => self.define(name, *start),
                 None => data.tag = *start..*start + word.len(),
             }
             *start = *end - super::scan::skip_comments(&rest[word.len()..]).len();
+        }
+    }
+
+    fn define(&mut self, anchor: &'a str, at: usize) {
+        let is_again = self.anchors.insert(anchor, self.nodes.len()).is_some();
+        if is_again && self.loader == Loader::PyYaml && self.duplicate_anchor.is_empty() {
+            let complaint = format!("found duplicate anchor '{anchor}'");
+            self.duplicate_anchor
+                .push(Error { complaint, ..Error::new(Cause::Other, at..at + 1 + anchor.len()) });
         }
     }
 
@@ -222,23 +261,6 @@ impl<'a> Builder<'a> {
             true => Err(Stop::Limit(Error::new(Cause::TooManyAliases, data.range.clone()))),
             false => Ok(()),
         }
-    }
-
-    /// What libyaml's parser accepts and the loader does not.
-    fn refusal(&self, data: &Data, masked: &[u8]) -> Option<Failure> {
-        let Range { start, end } = data.range;
-        let plain = data.shape == Shape::Scalar && data.style == Style::Plain;
-        let find = |byte: u8| memchr::memchr(byte, &masked[start..end]).map(|at| start + at);
-        let (problem, at) = if data.style == Style::Flow && masked[start..].starts_with(b"{{") {
-            (recover::TEMPLATE_AS_KEY, start)
-        } else if plain && data.in_flow && matches!(self.loader, Loader::PyYaml | Loader::Kubectl) {
-            (recover::QUESTION_MARK, find(b'?')?)
-        } else if plain && self.loader == Loader::PyYaml {
-            (recover::BAD_START, find(b'\t')?)
-        } else {
-            return None;
-        };
-        Some(Failure { problem, at, context: "", context_at: start })
     }
 
     /// `end` is that of the closing event, which for a block lies past any comments that follow.

@@ -33,7 +33,7 @@ impl Kind {
 }
 
 impl Node {
-    /// Its type under the document's loader. A tag of the tool's own (`!unsafe`) is ignored.
+    /// Its type under the document's loader. PyYAML ignores a tool's own tag (`!unsafe`).
     pub fn kind(&self) -> Kind {
         let typed = || plain_kind(&self.string(), self.tree.loader);
         match self.tag() {
@@ -42,6 +42,7 @@ impl Node {
             Some("!!str" | "!!binary") => Kind::String,
             Some("!!null") => Kind::Null,
             Some("!!int" | "!!float" | "!!bool" | "!!timestamp") => typed(),
+            Some(_) if self.tree.loader.is_go() => Kind::String,
             _ if self.style() == Style::Plain => typed(),
             _ => Kind::String,
         }
@@ -63,7 +64,7 @@ pub(super) fn is_true(boolean: &str) -> bool {
 
 pub(super) fn plain_kind(text: &str, loader: Loader) -> Kind {
     let booleans = match loader {
-        Loader::Compose => "true false",
+        Loader::Compose | Loader::Core => "true false",
         Loader::Kubectl => "true false yes no on off y n",
         _ => "true false yes no on off",
     };

@@ -106,7 +106,7 @@ fn find_configs(node: &Node, origin: Origin, reading: &mut Reading<'_>) {
 
 fn read_config(config: &Node, origin: Origin, reading: &mut Reading<'_>) {
     let is_ignition = config.get("format").is_some_and(|format| format.string() == "ignition");
-    let mut user_data = UserData::new(config, is_ignition, origin.is_v1alpha2);
+    let mut user_data = UserData { is_ignition, is_v1alpha2: origin.is_v1alpha2, failure: None };
     let (mut boot, mut run) = (Listing::cloud_init("bootcmd"), user_data.listing());
     for key in KEYS {
         let Some((name, list)) = config.entry(key).filter(|(_, list)| !list.is_null()) else {
@@ -141,10 +141,11 @@ fn read_config(config: &Node, origin: Origin, reading: &mut Reading<'_>) {
                 );
             }
             item.command.add_layer("YAML", node.account());
-            read_item(&node, &mut item, &mut user_data, reading);
+            read_item(&node, &mut item, &user_data, reading);
             listing.items.push(item);
         }
     }
+    user_data.render(boot.items.iter_mut().chain(&mut run.items).collect(), reading);
     user_data.read_files(config, reading);
     for mut listing in [boot, run] {
         if !origin.is_template {
@@ -155,11 +156,11 @@ fn read_config(config: &Node, origin: Origin, reading: &mut Reading<'_>) {
     }
 }
 
-fn read_item(node: &Node, item: &mut Item, user_data: &mut UserData, reading: &mut Reading<'_>) {
+fn read_item(node: &Node, item: &mut Item, user_data: &UserData, reading: &mut Reading<'_>) {
     if node.kind() == Kind::String {
         yaml::check(node, Use::Script, reading);
         item.command.mender = Some(cloud_init::string_mender(node, false));
-        return user_data.carry(node.text(), item, reading);
+        return user_data.carry(node.text(), item);
     }
     let error = "Invalid value: the item must be of type string";
     let finding = colon::as_mapping(node)

@@ -1,33 +1,20 @@
 //! How a command travels from a kubeadm config to the node: Go's `%q`, Jinja, then YAML again.
 
-use super::KEYS;
 use crate::command::{Fix, Reading, Severity};
+use crate::rules::syntax_error;
 use crate::syntax::jinja;
-use crate::syntax::yaml::{self, Loader, Node, Style, write};
-use crate::text::{Hole, Span, Stage, Text};
+use crate::syntax::yaml::{self, Loader, Node, write};
+use crate::text::{Span, Text};
 use crate::tools::cloud_init::{self, Item, Listing};
 
 pub struct UserData {
-    config: Node,
-    is_ignition: bool,
-    is_v1alpha2: bool,
+    pub is_ignition: bool,
+    pub is_v1alpha2: bool,
     /// Jinja's error, which stops every command.
     pub failure: Option<String>,
-    /// Whether the commands render when taken together, once that has been needed.
-    renders_whole: Option<bool>,
 }
 
 impl UserData {
-    pub fn new(config: &Node, is_ignition: bool, is_v1alpha2: bool) -> Self {
-        Self {
-            config: config.clone(),
-            is_ignition,
-            is_v1alpha2,
-            failure: None,
-            renders_whole: None,
-        }
-    }
-
     /// The script for the commands before and after kubeadm.
     pub fn listing(&self) -> Listing {
         let runcmd = Listing::cloud_init("runcmd");
@@ -45,29 +32,29 @@ impl UserData {
         }
     }
 
-    /// Sets the item's line of the script, and its layers on the way there.
-    pub fn carry(&mut self, command: Text, item: &mut Item, reading: &mut Reading<'_>) {
-        if self.is_ignition {
-            item.line = command;
-            return;
+    /// Sets the item's line of the script, before Jinja, and its layers on the way there.
+    pub fn carry(&self, command: Text, item: &mut Item) {
+        if !self.is_ignition {
+            let jinja = match jinja::is_template(command.as_str()) {
+                true => {
+                    "That cloud-config is a Jinja template, so `{{ }}` and `{% %}` are read on the node, whatever quotes surround them."
+                }
+                false => {
+                    "That cloud-config is a Jinja template. This command has no `{{`, `{%` or `{#`, so it is unchanged."
+                }
+            };
+            item.command.add_layer("Cluster API", self.account(&command));
+            item.command.add_layer("Jinja", jinja);
+            item.command.add_layer(
+                "cloud-config",
+                "cloud-init reads the double-quoted item, which undoes `%q`.",
+            );
         }
-        let quoted = go_quoted(&command);
-        item.command.add_layer("Cluster API", self.account(&quoted));
-        if !jinja::is_template(command.as_str()) {
-            item.command.add_layer("Jinja", "That cloud-config is a Jinja template. This command has no `{{`, `{%` or `{#`, so it is unchanged.");
-            item.line = command.within(|edit| Some(jinja::escape(edit)));
-        } else {
-            item.command.add_layer("Jinja", "That cloud-config is a Jinja template, so `{{ }}` and `{% %}` are read on the node, whatever quotes surround them.");
-            item.line = self.rendered(command, &quoted, reading);
-        }
-        item.command.add_layer(
-            "cloud-config",
-            "cloud-init reads the double-quoted item, which undoes `%q`.",
-        );
+        item.line = command;
     }
 
-    fn account(&self, quoted: &Text) -> String {
-        let written = quoted.written();
+    fn account(&self, command: &Text) -> String {
+        let written = write::double_quoted(&command.written());
         let shown = if written.len() <= 120 && !written.contains('`') {
             format!(": `- {written}`")
         } else {
@@ -82,44 +69,58 @@ impl UserData {
         format!("The provider writes it into a cloud-config with Go's `%q`{shown}.{caveat}")
     }
 
-    fn rendered(&mut self, command: Text, quoted: &Text, reading: &mut Reading<'_>) -> Text {
-        let unknown =
-            || Text::hole(Hole::new(Stage::Tool, "template", command.clone()).splitting());
-        match cloud_init::render(quoted, reading) {
-            Ok(text) => {
-                let parsed = yaml::parse(&text, Loader::PyYaml);
-                let root = parsed
-                    .roots
-                    .first()
-                    .filter(|root| parsed.errors.is_empty() && root.style() == Style::Double);
-                root.map_or_else(unknown, Node::text)
-            }
-            Err(_) if self.renders_whole(reading) => unknown(),
-            Err(error) => {
-                let fix = single_quotes(&command, error.span)
-                    .filter(|_| matches!(error.cause, jinja::Cause::Syntax));
-                self.fail(error, reading);
-                if let Some((finding, fix)) = reading.findings.last_mut().zip(fix) {
-                    finding.message.insert_str(
-                        0,
-                        "`%q` puts a backslash before each `\"`, even inside `{{ }}`. ",
-                    );
-                    finding.proposals.push(fix);
-                }
-                command
+    /// Runs Jinja over all of the commands at once, since a block may span several.
+    pub fn render(&mut self, mut items: Vec<&mut Item>, reading: &mut Reading<'_>) {
+        if self.is_ignition || !items.iter().any(|item| jinja::is_template(item.line.as_str())) {
+            return;
+        }
+        // Each is keyed by its index, to find it again in what Jinja leaves.
+        let mut template = Text::new();
+        for (index, item) in items.iter().enumerate() {
+            template.push_str(&format!("{index}: "));
+            template.push(&go_quoted(&item.line));
+            template.push_str("\n");
+        }
+        let parsed = match cloud_init::render(&template, reading) {
+            Ok(text) => yaml::parse(&text, Loader::PyYaml),
+            Err(error) => return self.fail_in(&items, error, reading),
+        };
+        if let Some(error) = parsed.errors.first() {
+            let message =
+                "After Jinja, the cloud-config is no longer valid YAML, and no command in it runs.";
+            let span = items
+                .iter()
+                .find(|item| jinja::is_template(item.line.as_str()))
+                .map(|item| item.command.span);
+            reading.findings.extend(
+                span.map(|span| {
+                    syntax_error::RULE.warning(span, message).printing(&error.complaint)
+                }),
+            );
+            self.failure = Some(error.complaint.clone());
+            return;
+        }
+        items.iter_mut().for_each(|item| item.line = Text::new());
+        for (key, value) in parsed.roots.iter().flat_map(Node::own_entries) {
+            if let Some(item) =
+                key.string().parse().ok().and_then(|index: usize| items.get_mut(index))
+            {
+                item.line.push_str(if item.line.is_empty() { "" } else { "\n" });
+                item.line.push(&value.text());
             }
         }
     }
 
-    /// A block may open in one command and close in another.
-    fn renders_whole(&mut self, reading: &mut Reading<'_>) -> bool {
-        *self.renders_whole.get_or_insert_with(|| {
-            let items =
-                KEYS.iter().filter_map(|key| self.config.get(key)).flat_map(|list| list.items());
-            let quoted: Vec<Text> = items.map(|item| go_quoted(&item.text())).collect();
-            let whole = Text::join(&quoted, "\n");
-            whole.as_str().contains("{%") && cloud_init::render(&whole, reading).is_ok()
-        })
+    fn fail_in(&mut self, items: &[&mut Item], error: jinja::Error, reading: &mut Reading<'_>) {
+        let fix = items.iter().find_map(|item| single_quotes(&item.line, error.span));
+        let fix = fix.filter(|_| matches!(error.cause, jinja::Cause::Syntax));
+        self.fail(error, reading);
+        if let Some((finding, fix)) = reading.findings.last_mut().zip(fix) {
+            finding
+                .message
+                .insert_str(0, "`%q` puts a backslash before each `\"`, even inside `{{ }}`. ");
+            finding.proposals.push(fix);
+        }
     }
 
     /// A warning, since a provider that only imitates cloud-init may render nothing.

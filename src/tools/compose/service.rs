@@ -9,7 +9,9 @@ use super::mender::{Editor, through_shell};
 use super::splitter;
 use crate::command::{Command, Environment, Finding, Fix, Invocation, Place, Reading};
 use crate::rules::yaml::{self, Use, colon};
-use crate::rules::{misspelled_key, outer_layer_expands, syntax_error};
+use crate::rules::{
+    misspelled_key, outer_layer_expands, shell_syntax_without_shell, syntax_error, wrong_value_type,
+};
 use crate::syntax::yaml::{Kind, Node};
 use crate::text::{Hole, Span, Stage, Text};
 use crate::tools::kubernetes::{self, kubelet};
@@ -232,7 +234,7 @@ impl Service<'_, '_> {
 
     /// A list, or a string that is split. `None` if it is unset.
     fn field(&mut self, owner: &Node, key: &str) -> Option<Field> {
-        let node = owner.get(key).filter(|node| !node.is_null())?;
+        let node = owner.get(key).filter(|node| !node.is_null() && node.tag() != Some("!reset"))?;
         self.refusal = self.refusal.take().or(node.refusal());
         if node.is_list() {
             return Some(Field { words: self.items(&node), node, line: None });
@@ -262,7 +264,8 @@ impl Service<'_, '_> {
             let message = format!(
                 "No shell reads this string. Compose stops at `{operator}` and silently drops the rest."
             );
-            let finding = syntax_error::RULE.error(dropped.span_of(0..dropped.len()), message);
+            let finding =
+                shell_syntax_without_shell::RULE.error(dropped.span_of(0..dropped.len()), message);
             self.reading.findings.push(finding.proposing(to_shell()));
         }
         Some(Field { node, words: split.words, line: Some((line, split.ranges)) })
@@ -277,6 +280,14 @@ impl Service<'_, '_> {
     }
 
     fn string(&mut self, node: &Node, usage: Use) -> Text {
+        if node.raw() == "<<" && node.is_item() {
+            let finding = wrong_value_type::RULE.warning(
+                node.span(),
+                "Compose takes an unquoted `<<` for a merge key, and drops it.",
+            );
+            self.reading.findings.push(finding.proposing(Fix::new("quote it", [node.quote()])));
+            return node.unknown().reparsed(false);
+        }
         if node.kind() != Kind::String {
             let finding = colon::as_mapping(node)
                 .unwrap_or_else(|| yaml::not_a_string(node, "Compose accepts only a string here"));

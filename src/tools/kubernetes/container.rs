@@ -81,6 +81,18 @@ pub fn read(node: &Node, owner: &str, trust: Trust, reading: &mut Reading<'_>) {
     }
 }
 
+/// A list with no key is `args` if it starts with an option, and otherwise `command`.
+pub fn read_bare_list(list: &Node, reading: &mut Reading<'_>) {
+    let kubelet = Kubelet::new(Container::default(), reading);
+    let decoder = Decoder { trust: Trust::Schema, reading, refusal: None };
+    let mut lists = [Some(list.clone()), None];
+    if list.items().next().is_some_and(|first| first.string().starts_with('-')) {
+        lists.reverse();
+    }
+    let mut reader = Reader { decoder, kubelet, label: String::new(), shared_refusal: None };
+    reader.start(String::new(), list.span(), Role::Main, lists);
+}
+
 struct Reader<'a, 'b> {
     decoder: Decoder<'a, 'b>,
     kubelet: Kubelet,

@@ -61,7 +61,11 @@ fn detect(text: &str) -> Likeness {
         // Cluster API's reader also reads pod specs, so it may have the whole stream.
         if super::cluster_api::has_commands(text) { Likeness::Likely } else { Likeness::Certain }
     } else if is_other_tools() {
-        if has_list("containers") { Likeness::Possible } else { Likeness::No }
+        if has_list("containers") && !has("hosts") && !at_top("jobs") {
+            Likeness::Likely
+        } else {
+            Likeness::No
+        }
     } else if OWN_KEYS.split(' ').any(has)
         || has("exec") && has("command")
         || is_json && has("Entrypoint")
@@ -75,15 +79,31 @@ fn detect(text: &str) -> Likeness {
             // A bare string is an error here, and fine in Compose and Ansible.
             _ => Likeness::Fallback,
         }
+    } else if is_bare_list(text) {
+        Likeness::Possible
     } else {
         Likeness::No
     }
 }
 
+/// The items of a `command` or an `args`, pasted without the key.
+fn is_bare_list(text: &str) -> bool {
+    let top = scan::lines(text).next().map_or(0, |line| line.indent);
+    let mut outer = scan::lines(text).filter(|line| line.indent <= top).peekable();
+    outer.peek().is_some()
+        && outer
+            .all(|line| line.is_item && line.key.is_none() && !line.value.starts_with(['{', '[']))
+}
+
 fn read(document: &Text, reading: &mut Reading<'_>) {
-    if may_hold_commands(document.as_str()) {
+    let is_list = is_bare_list(document.as_str());
+    if is_list || may_hold_commands(document.as_str()) {
         for root in rules::yaml::parse(document, Loader::Kubectl, reading) {
-            read_pods(&root, reading);
+            if is_list && root.items().next().is_some_and(|first| first.is_scalar()) {
+                container::read_bare_list(&root, reading);
+            } else {
+                read_pods(&root, reading);
+            }
         }
     }
 }
