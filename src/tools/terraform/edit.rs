@@ -7,6 +7,8 @@ use super::eval::SHELL_QUOTING;
 use super::words::Word;
 use crate::command::Fix;
 use crate::syntax::hcl::{self, Segment};
+use crate::syntax::shell::tree::Quotes;
+use crate::syntax::shell::{self, Dialect};
 use crate::text::{Edit, Hole, Piece, Stage, Text};
 
 pub type Edits = Option<Vec<Edit>>;
@@ -182,34 +184,23 @@ pub fn escape(hole: &Hole) -> Option<Fix> {
     Fix::new("write $${ to leave it for the shell", [hole.written.insert(0, "$")])
 }
 
-/// The shell quote that is open where `hole` stands in `script`, if one is. `None` where the hole is
-/// not there, or follows a heredoc, in which quotes mean nothing.
-pub fn open_quote(script: &Text, hole: &Hole) -> Option<Option<char>> {
+/// The shell quotes that `hole` stands between in `script`.
+pub fn quotes_around(script: &Text, hole: &Hole) -> Option<Quotes> {
+    let script = script.unfilled();
     let at = script.ranges_from(hole.written.span()?).first()?.start;
-    let before = Some(&script.as_str()[..at]).filter(|before| !before.contains("<<"))?;
-    let (mut open, mut last) = (None, ' ');
-    for c in before.chars() {
-        open = match (open, c) {
-            (Some('#'), '\n') | (Some('\''), '\'') => None,
-            _ if last == '\\' => open,
-            (Some('"'), '"') => None,
-            (None, '"' | '\'') => Some(c),
-            (None, '#') if last.is_whitespace() => Some(c),
-            _ => open,
-        };
-        last = if last == '\\' && c == '\\' { '_' } else { c };
-    }
-    Some(open)
+    let literals = shell::parse(script.as_str(), Dialect::Bash).literals;
+    literals.iter().find(|(literal, _)| literal.contains(&at)).map(|(_, quotes)| *quotes)
 }
 
 /// `Change::Protect` where there is no environment to pass the value in.
 pub fn quote_for_shell(script: &Text, hole: &Hole) -> Option<Fix> {
     interpolated(hole)?;
     let (written, end) = (&hole.written, hole.written.len());
-    let (before, after) = match open_quote(script, hole)? {
-        None => ("'", "'"),
-        Some('\'') => ("", ""),
-        _ => ("\"'", "'\""),
+    let (before, after) = match quotes_around(script, hole)? {
+        Quotes::None => ("'", "'"),
+        Quotes::Single => ("", ""),
+        Quotes::Double => ("\"'", "'\""),
+        Quotes::Heredoc | Quotes::LiteralHeredoc => return None,
     };
     // The inside of an interpolation is code, which the string does not escape.
     let code = |at: usize, with: &str| {

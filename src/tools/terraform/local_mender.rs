@@ -6,6 +6,7 @@ use super::edit::{self, Editor, Edits};
 use super::words::Word;
 use crate::command::{Change, Fix, Invocation};
 use crate::syntax::hcl::{self, Body, Expr, Form};
+use crate::syntax::shell::tree::Quotes;
 use crate::text::{Hole, Text};
 
 /// What mending a `local-exec` needs to know of it.
@@ -118,10 +119,11 @@ impl Local {
         let command = self.editor.text.span_of(self.command.clone());
         (command.overlaps(at) && !self.editor.source(&self.command).contains("for "))
             .then_some(())?;
-        let reference = match edit::open_quote(script, hole)? {
-            None => format!("\"${name}\""),
-            Some('\'') => format!("'\"${name}\"'"),
-            _ => format!("${{{name}}}"),
+        let reference = match edit::quotes_around(script, hole)? {
+            Quotes::None => format!("\"${name}\""),
+            Quotes::Single => format!("'\"${name}\"'"),
+            Quotes::Double | Quotes::Heredoc => format!("${{{name}}}"),
+            Quotes::LiteralHeredoc => return None,
         };
         let entry = format!("{name} = {expression}");
         let set = match &self.environment {

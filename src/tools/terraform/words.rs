@@ -6,10 +6,15 @@ use std::ops::Range;
 use super::edit::{self, Editor};
 use super::eval::{Evaluator, Item, Value};
 use crate::command::{Command, Environment, Fix, Severity};
+use crate::process::split_plain;
 use crate::rules::{dollar_doubling, misspelled_key, wrong_value_type};
 use crate::syntax::hcl::{Body, Expr, Form, Role, Style};
+use crate::syntax::shell::tree::Quotes;
+use crate::syntax::shell::{self, Dialect};
 use crate::text::Text;
 
+/// Each `$$` that is looked at costs a search of the script.
+const MOST_DOLLARS: usize = 256;
 const WRONG_TYPE: &str = "Incorrect attribute value type";
 
 #[derive(Clone)]
@@ -31,10 +36,8 @@ pub fn texts(words: &[Word]) -> Vec<Text> {
 
 /// The words of a string that stands where an argv should. If it needs a shell, it follows `shell`.
 pub fn as_argv(text: &Text, shell: &[&str]) -> Option<Vec<Text>> {
-    if !text.as_str().contains(|c| "|&;<>$`'\"\\*(\n".contains(c)) {
-        return Some(text.words());
-    }
-    Some(shell.iter().map(|&word| word.into()).chain([text.clone()]).collect())
+    let through_shell = || shell.iter().map(|&word| word.into()).chain([text.clone()]).collect();
+    Some(split_plain(text).unwrap_or_else(through_shell))
 }
 
 /// What a null in a list of strings does.
@@ -110,10 +113,7 @@ impl<'a> Reader<'a, '_> {
                 words.map(|word| word.value.text().map(Text::unfilled)).collect();
             let fix = words.zip(item.written.clone()).filter(|_| !item.key.is_empty()).and_then(
                 |(words, at)| {
-                    let spelled = edit::string(
-                        &crate::syntax::shell::join(&words),
-                        self.editor.indent(at.start),
-                    );
+                    let spelled = edit::string(&shell::join(&words), self.editor.indent(at.start));
                     Fix::new("make it one string", [self.editor.put(at, &spelled)])
                 },
             );
@@ -205,20 +205,22 @@ impl<'a> Reader<'a, '_> {
     /// `$$` before a name, in a script that nothing after Terraform undoubles.
     pub fn check_dollars(&mut self, script: &Text) {
         let source = script.as_str();
-        // A heredoc in the script may be writing a Makefile or a Compose file.
-        let severity = if source.contains("<<") { Severity::Note } else { Severity::Warning };
-        let mut in_single_quotes = false;
-        for (at, sign) in source.match_indices(['$', '\'', '\n']) {
-            in_single_quotes = sign != "\n" && in_single_quotes != (sign == "'");
-            let Some(after) = source[at..].strip_prefix("$$") else { continue };
-            let is_suffix =
-                source[..at].ends_with(|c: char| c.is_alphanumeric() || "$._-\\".contains(c));
-            if in_single_quotes
-                || is_suffix
-                || !after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '(')
-            {
+        let opens_expansion = |c: char| c.is_ascii_alphabetic() || c == '(';
+        let is_suffix = |c: char| c.is_alphanumeric() || "$._-\\".contains(c);
+        let mut literals = None;
+        for (at, _) in source.match_indices("$$").take(MOST_DOLLARS) {
+            if !source[at + 2..].starts_with(opens_expansion) || source[..at].ends_with(is_suffix) {
                 continue;
             }
+            let literals =
+                literals.get_or_insert_with(|| shell::parse(source, Dialect::Bash).literals);
+            let severity = match literals.iter().find(|(literal, _)| literal.contains(&(at + 2))) {
+                Some((_, Quotes::Single | Quotes::LiteralHeredoc)) => continue,
+                // The script may be writing a Makefile or a Compose file.
+                Some((_, Quotes::Heredoc)) => Severity::Note,
+                None if !source[at + 2..].starts_with('(') => continue,
+                _ => Severity::Warning,
+            };
             let message =
                 "Terraform only undoubles `$$` before `{`, so the shell puts its process ID here.";
             let finding =
