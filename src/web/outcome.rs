@@ -14,6 +14,8 @@ use crate::tools::Target;
 const SLICE_TIME: f64 = 24.0;
 /// Each fix and equivalent reads its document again, which is felt past this size.
 const HEAVY_BYTES: usize = 128 << 10;
+/// How far to look, in commands or findings, for one that overlaps a command.
+const NEARBY: usize = 16;
 
 /// An analysis that is spread over several tasks.
 #[derive(Default)]
@@ -59,19 +61,33 @@ impl Outcome {
         self.fixes[finding].get_or_init(|| self.report.fixes(&self.report.findings[finding]))
     }
 
-    /// The worst of the findings that start in `span`.
-    pub fn severity_in(&self, span: Span) -> Option<Severity> {
-        let findings = &self.report.findings;
-        let first = findings.partition_point(|finding| finding.span.start < span.start);
-        let inside = |finding: &&Finding| finding.span.start < span.end;
-        findings[first..].iter().take_while(inside).map(|finding| finding.severity).max()
+    /// The worst of a command's own findings. Those of a command inside it, such as a guard, are not.
+    pub fn severity_of(&self, command: usize) -> Option<Severity> {
+        let Report { commands, findings, .. } = &self.report;
+        let span = commands[command].command.span;
+        let neighbours =
+            &commands[command.saturating_sub(NEARBY)..commands.len().min(command + NEARBY)];
+        let own = |finding: &&Finding| {
+            let inner = |other: &Traced| {
+                let other = other.command.span;
+                other != span && span.cover(other) == span && meets(finding, other)
+            };
+            meets(finding, span) && !neighbours.iter().any(inner)
+        };
+        let after = |offset| findings.partition_point(|finding| finding.span.start < offset);
+        let near = &findings[after(span.start).saturating_sub(NEARBY)..after(span.end + 1)];
+        near.iter().filter(own).map(|finding| finding.severity).max()
     }
 
     pub fn first_in_trouble(&self) -> Option<usize> {
-        let mut findings = self.report.findings.iter();
-        let serious = findings.find(|finding| finding.severity > Severity::Note)?;
-        self.report.command_at(serious.span.start)
+        (0..self.report.commands.len())
+            .find(|&command| self.severity_of(command) > Some(Severity::Note))
     }
+}
+
+fn meets(finding: &Finding, span: Span) -> bool {
+    finding.span.overlaps(span)
+        || (finding.span.range().is_empty() && span.touches(finding.span.start))
 }
 
 /// One command of an outcome, with its equivalents.

@@ -10,6 +10,7 @@ use super::paint::{Canvas, PAINTED_BYTES};
 use super::widgets::{Choice, bar, button, copy_button, head, paragraph, region, select};
 use super::{Part, same_result};
 use crate::report::{Equivalent, Verdict, detect};
+use crate::text::Span;
 use crate::tools::{self, Target};
 use crate::web::light::Surface;
 use crate::web::source::Source;
@@ -49,7 +50,7 @@ fn card(state: &State, position: usize, target: &'static Target) -> Tag {
     let mut choices = Vec::new();
     for variant in tools::targets().filter(|variant| variant.card == target.card) {
         let action = Action::Variant(position, variant);
-        choices.push(Choice { id: variant.id(), title: variant.title.to_owned(), action });
+        choices.push(Choice { id: variant.id(), title: variant_title(variant).to_owned(), action });
     }
     let variants = (choices.len() > 1).then(|| select("Variant", &target.id(), choices));
     let equivalent = if state.holds_back() { None } else { state.selection.equivalent(target) };
@@ -64,7 +65,20 @@ fn card(state: &State, position: usize, target: &'static Target) -> Tag {
         .maybe(equivalent.map(|found| footer(state, &found, Chips::new(surface, lit, 1))))
 }
 
-fn listing(equivalent: &Rc<Equivalent>, surface: Surface, lit: &[crate::text::Span]) -> Tag {
+/// Without what the card's heading already says.
+fn variant_title(target: &Target) -> &'static str {
+    let tool = tools::tool(target.format).map_or("", |tool| tool.name);
+    let shared = tools::targets().any(|other| {
+        other.card == target.card && tools::tool(other.format) != tools::tool(target.format)
+    });
+    match target.title.strip_prefix(tool).filter(|_| !shared) {
+        Some("") => "simplest form",
+        Some(rest) => rest.trim_start_matches([' ', ',', ':']),
+        None => target.title,
+    }
+}
+
+fn listing(equivalent: &Rc<Equivalent>, surface: Surface, lit: &[Span]) -> Tag {
     let shown = head(&equivalent.text, PAINTED_BYTES / 4);
     let mut canvas = Canvas::new(shown, 0);
     if let Some(tool) = tools::tool(equivalent.target.format) {

@@ -95,7 +95,7 @@ fn commands(state: &State) -> Option<Tag> {
         let entry = button("small", &label, Action::Select(index))
             .key(&index.to_string())
             .state("aria-pressed", index == selection.command);
-        list.add(entry.maybe(selection.outcome.severity_in(command.span).map(severity_mark)));
+        list.add(entry.maybe(selection.outcome.severity_of(index).map(severity_mark)));
     }
     if end < all.len() {
         list.add(

@@ -146,8 +146,11 @@ fn element_snippet(scene: &share::State, page: &str, show: &str, readonly: bool)
 /// A labelled, read-only field that selects itself, with its Copy button.
 fn output(field: Tag, label: &str, copy: &str, text: &str) -> Tag {
     let field = field.attr("readonly", "").attr("spellcheck", "false").value(text);
-    let field = field
-        .on(ListenerKind::onfocus, |event| browser::target::<HtmlInputElement>(event).select());
+    let field = field.on(ListenerKind::onfocus, |event| {
+        // Backwards, so that it is the start that stays in view.
+        let field: HtmlInputElement = browser::target(event);
+        _ = field.set_selection_range_with_direction(0, i32::MAX as u32, "backward");
+    });
     let text = text.to_owned();
     div("output-field")
         .child(tag("label", "").child(span("", label)).child(field))
