@@ -53,7 +53,7 @@ pub(super) fn respace(
         respaced.push_decoded(&spaces(range, tab), source, range.clone());
         done = range.end;
     }
-    let mut mended = Error::new(Cause::Tab, first.start..respaced.len());
+    let mut mended = Error::new(Cause::Tab, first.start..respaced.len() + 1);
     mended.complaint = "the indentation is not made of spaces".to_owned();
     respaced.push_slice(source, done..source.len());
     Some((respaced, mended))

@@ -27,6 +27,25 @@ impl Node {
         self.put(range, &[gap, yaml].concat())
     }
 
+    /// Makes the node a list of these strings.
+    pub fn make_list(&self, items: &[String]) -> Option<Vec<Edit>> {
+        if self.is_list() {
+            return self.splice(0..self.items().count(), items);
+        }
+        if self.in_flow()
+            || self.is_followed_by_comment()
+            || !items.iter().any(|item| item.contains('\n'))
+        {
+            return self.respell(&write::flow_list(items));
+        }
+        let block = write::block_list(items, self.column() + 2);
+        let start = self.source().as_str()[..self.range().start].trim_end_matches(' ').len();
+        match self.is_item() {
+            true => self.respell(block.trim_ascii()),
+            false => self.put(start..self.range().end, &format!("\n{}", block.trim_ascii_end())),
+        }
+    }
+
     /// Replaces a list's `items` with these strings. An empty range inserts.
     pub fn splice(&self, items: Range<usize>, with: &[String]) -> Option<Vec<Edit>> {
         let list = self.target();
@@ -168,7 +187,7 @@ impl Node {
             {
                 Some(with.to_owned())
             }
-            Style::Plain if one_line && !self.raw().contains('\'') => {
+            Style::Plain if one_line && !self.raw().contains('\'') && !with.contains('\'') => {
                 edits.extend(self.requote("'")?);
                 Some(with.replace('\'', "''"))
             }

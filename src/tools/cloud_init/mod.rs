@@ -14,7 +14,7 @@ use crate::command::{Finding, Fix, Job, Place, Reading, Severity};
 use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, wrong_value_type};
 use crate::syntax::Language;
-use crate::syntax::yaml::write::{block_list, flow_list};
+
 use crate::syntax::yaml::{Kind, Loader, Node, Style, scan};
 use crate::text::Text;
 
@@ -118,13 +118,10 @@ fn read_list(key: &str, list: &Node, is_template: bool, reading: &mut Reading<'_
 
 /// The error for a lone string in place of a list of commands.
 pub(super) fn not_a_list(key: &str, node: &Node) -> Finding {
-    let items = [node.text().written()];
-    let yaml = if items[0].contains('\n') {
-        format!("\n{}", block_list(&items, node.column() + 2).trim_end())
-    } else {
-        flow_list(&items)
-    };
-    let fix = Fix::new("make it a list", [node.respell(&yaml).filter(|_| node.is_scalar())]);
+    let fix = Fix::new(
+        "make it a list",
+        [node.make_list(&[node.text().written()]).filter(|_| node.is_scalar())],
+    );
     let message =
         format!("`{key}` has to be a list of commands, and this is {}.", node.kind().phrase());
     wrong_value_type::RULE.error(node.span(), message).proposing(fix)

@@ -103,6 +103,10 @@ pub fn list_item(list: &Node, item: &mut Item, listing: &mut Listing, reading: &
     reading.findings.extend(test_as_list(list));
     let list = list.clone();
     item.command.mender = Some(Rc::new(move |change| match change {
+        Change::Words { range, with } => {
+            let items: Vec<String> = with.iter().map(|word| word.unfilled().written()).collect();
+            Fix::new("change the items", [list.splice(range.clone(), &items)])
+        }
         Change::Script(script) => {
             Fix::new("make it a string item", [list.rewrite(&script.unfilled().written())])
         }
@@ -152,9 +156,9 @@ pub fn string_mender(node: &Node, takes_lists: bool) -> Mender {
     Rc::new(move |change| {
         let line = node.text().unfilled();
         match change {
-            Change::Bash if takes_lists && !line.as_str().trim_end().contains('\n') => {
+            Change::Bash if takes_lists => {
                 let items = ["bash".to_owned(), "-c".to_owned(), line.written()];
-                Fix::new("run it with bash", [node.respell(&write::flow_list(&items))])
+                Fix::new("run it with bash", [node.make_list(&items)])
             }
             Change::Bash => {
                 Fix::new("run it with bash", [node.rewrite(&through_bash(&line.written()))])

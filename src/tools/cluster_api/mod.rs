@@ -39,7 +39,8 @@ pub(super) fn has_commands(text: &str) -> bool {
     let is_list = |line: scan::Line<'_>| {
         line.key.is_some_and(|key| KEYS.contains(&key) || slip(key).is_some())
     };
-    (text.contains("ubeadm") || text.contains("bootCommand")) && scan::lines(text).any(is_list)
+    (text.contains("dmCommand") || text.contains("ubeadmcommand") || text.contains("bootCommand"))
+        && scan::lines(text).any(is_list)
         || text.contains("KubeadmCommands\":")
 }
 

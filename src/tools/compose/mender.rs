@@ -6,7 +6,7 @@ use super::interpolation::escape;
 use super::service::Field;
 use super::splitter;
 use crate::command::{Change, Fix};
-use crate::syntax::yaml::{Node, write};
+use crate::syntax::yaml::Node;
 use crate::text::{Edit, Text};
 use crate::tools::kubernetes::kubelet::name_bash;
 
@@ -26,17 +26,7 @@ fn spelled(text: &Text) -> String {
 pub fn through_shell(node: &Node, script: &Text) -> Option<Fix> {
     let items =
         ["sh".to_owned(), "-c".to_owned(), spelled(&script.trim_matches(char::is_whitespace))];
-    Fix::new("run it through a shell", [as_list(node, &items)])
-}
-
-fn as_list(node: &Node, items: &[String]) -> Option<Vec<Edit>> {
-    if node.is_list() {
-        node.splice(0..node.items().count(), items)
-    } else if node.in_flow() || !items.iter().any(|item| item.contains('\n')) {
-        node.respell(&write::flow_list(items))
-    } else {
-        node.respell(&format!("\n{}", write::block_list(items, node.column() + 2).trim_end()))
-    }
+    Fix::new("run it through a shell", [node.make_list(&items)])
 }
 
 impl Editor {
@@ -45,7 +35,7 @@ impl Editor {
         let test = |form: &str, words: &[Text]| {
             let items: Vec<String> =
                 [form.to_owned()].into_iter().chain(words.iter().map(spelled)).collect();
-            as_list(&only?.node, &items)
+            only?.node.make_list(&items)
         };
         match change {
             Change::Words { range, with } => {
@@ -58,7 +48,7 @@ impl Editor {
             Change::Argv(argv) if self.is_test => Fix::new("use CMD", [test("CMD", argv)]),
             Change::Argv(argv) => Fix::new(
                 "run it with no shell",
-                [as_list(&only?.node, &argv.iter().map(spelled).collect::<Vec<_>>())],
+                [only?.node.make_list(&argv.iter().map(spelled).collect::<Vec<_>>())],
             ),
             Change::Bash if self.is_test && self.offset == 1 => {
                 let script = only?.words.get(1)?.clone();

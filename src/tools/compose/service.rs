@@ -38,6 +38,7 @@ struct Service<'a, 'b> {
 
 /// `is_fragment` says that `node` is the whole paste, which may be only a health check.
 pub fn read(name: &str, node: &Node, is_fragment: bool, reading: &mut Reading<'_>) {
+    let first = reading.commands.len();
     let mut service = Service {
         name,
         reading,
@@ -64,6 +65,7 @@ pub fn read(name: &str, node: &Node, is_fragment: bool, reading: &mut Reading<'_
             _ => service.misspelled(&key, &["command", "entrypoint", "healthcheck"], "A service"),
         }
     }
+    kubernetes::name_shell(node, first, reading);
 }
 
 impl Service<'_, '_> {
@@ -103,14 +105,10 @@ impl Service<'_, '_> {
         if entrypoint.is_none() && command.is_none() {
             return;
         }
-        let mut argv = Vec::new();
-        if entrypoint.is_none() {
-            let given = self.reading.ask(
-                &kubelet::image_hole("entrypoint"),
-                Some("taken as none, so `command` names the program"),
-            );
-            argv = given.map(kubelet::given_words).unwrap_or_default();
-        }
+        let mut argv = match (&entrypoint, &command) {
+            (None, Some(command)) => self.image_entrypoint(command),
+            _ => Vec::new(),
+        };
         let from_image = argv.len();
         let has_entrypoint = entrypoint.as_ref().is_some_and(|field| !field.words.is_empty());
         let account = match (&entrypoint, &command) {
@@ -140,6 +138,18 @@ impl Service<'_, '_> {
             account,
             Editor { fields, offset: from_image as isize, is_test: false },
         );
+    }
+
+    /// Options cannot name a program, so an ENTRYPOINT has to come before them.
+    fn image_entrypoint(&mut self, command: &Field) -> Vec<Text> {
+        if command.words.first().is_none_or(|first| first.as_str().starts_with('-')) {
+            return kubelet::image_default("entrypoint", self.reading);
+        }
+        let assumption = Some("taken as none, so `command` names the program");
+        self.reading
+            .ask(&kubelet::image_hole("entrypoint"), assumption)
+            .map(kubelet::given_words)
+            .unwrap_or_default()
     }
 
     fn hook(&mut self, key: &str, hook: &Node) {
@@ -215,7 +225,8 @@ impl Service<'_, '_> {
         if std::mem::take(&mut self.interpolated) {
             command.add_layer("Interpolation", "Compose replaces `$NAME` and `${NAME}` from the host's environment and `.env`, and `$$` becomes `$`.");
         }
-        if editor.fields.iter().any(|field| field.line.is_some()) {
+        let split = editor.fields.iter().any(|field| field.line.is_some());
+        if split {
             command.add_layer(
                 "Splitting",
                 "Compose splits the string at spaces. Quotes group, and nothing is expanded.",
@@ -226,6 +237,7 @@ impl Service<'_, '_> {
         command.invocations.push(Invocation {
             env: self.env.clone(),
             cwd: self.cwd.clone(),
+            split,
             ..Invocation::new(argv)
         });
         command.mender = Some(Rc::new(move |change| editor.mend(change)));

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::kubelet::{Container, Exec, Field, Kubelet, Role, Splice, script_index};
+use super::kubelet::{Container, Exec, Field, Kubelet, Role, Splice, image_shell, script_index};
 use crate::command::{Finding, Fix, Reading, Severity};
+use crate::process::split_plain;
 use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, wrong_value_type};
-use crate::syntax::yaml::{Kind, Node, Style, write};
+use crate::syntax::yaml::{Kind, Node, Style};
 use crate::text::{Hole, Span, Text};
 
 pub const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
@@ -64,6 +65,7 @@ fn slip(key: &str) -> Option<&'static str> {
 pub fn read(node: &Node, owner: &str, trust: Trust, reading: &mut Reading<'_>) {
     let name = node.get("name").map(|name| name.text().written()).unwrap_or_default();
     let label = [owner, if owner.is_empty() || name.is_empty() { "" } else { "/" }, &name].concat();
+    let first = reading.commands.len();
     let mut decoder = Decoder { trust, reading, refusal: None };
     let container = decoder.container(node);
     let shared_refusal = decoder.refusal.take();
@@ -79,6 +81,15 @@ pub fn read(node: &Node, owner: &str, trust: Trust, reading: &mut Reading<'_>) {
             name => reader.decoder.misspelled(&key, slip(name), "A container"),
         }
     }
+    name_shell(node, first, reading);
+}
+
+/// Records what `/bin/sh` is in the node's `image`, for the commands from `first` on.
+pub fn name_shell(node: &Node, first: usize, reading: &mut Reading<'_>) {
+    let sh = node.get("image").and_then(|image| image_shell(&image.string(), reading));
+    let invocations =
+        reading.commands[first..].iter_mut().flat_map(|command| &mut command.invocations);
+    invocations.for_each(|invocation| invocation.sh = sh);
 }
 
 /// A list with no key is `args` if it starts with an option, and otherwise `command`.
@@ -317,12 +328,12 @@ impl Decoder<'_, '_> {
 
 /// A string as the list that was meant: its words, or a script.
 fn as_list(node: &Node, key: &str) -> Option<Fix> {
-    let line = Some(node).filter(|node| node.is_scalar())?.text().written();
-    let is_script = line.trim_end().contains(['\n', '|', '&', ';', '<', '>', '*', '$', '`']);
-    let items = match shell_words::split(&line) {
-        Ok(words) if !is_script || matches!(&words[..], [_, option, _] if option == "-c") => words,
-        _ if key == "command" => vec!["sh".to_owned(), "-c".to_owned(), line],
-        _ => vec![line],
+    let line = Some(node).filter(|node| node.is_scalar())?.text().unfilled();
+    let words = match split_plain(&line) {
+        Some(words) => words,
+        None if key == "command" => vec!["sh".into(), "-c".into(), line],
+        None => vec![line],
     };
-    Fix::new("make it a list", [node.respell(&write::flow_list(&items))])
+    let items: Vec<String> = words.iter().map(Text::written).collect();
+    Fix::new("make it a list", [node.make_list(&items)])
 }

@@ -9,8 +9,9 @@ use std::rc::Rc;
 use super::expansion::{self, Reference, Table, looks_like_variable};
 use super::mender::Editor;
 use crate::command::{Command, Environment, Finding, Fix, Invocation, Job, Place, Reading};
+use crate::process::{ShellArgv, ShellInput};
 use crate::rules::{dollar_doubling, limit, variable_not_expanded};
-use crate::syntax::shell;
+use crate::syntax::shell::{self, Dialect};
 use crate::syntax::yaml::scan::Quotes;
 use crate::text::{Edit, Hole, Span, Stage, Text};
 
@@ -302,20 +303,19 @@ fn collapsed_dollars(item: &Text, is_script: bool) -> Vec<Finding> {
 
 /// The index of the script in an argv that holds `sh -c`, to tell a script from a mere argument.
 pub fn script_index(argv: &[Text]) -> Option<usize> {
-    let is_shell = |word: &Text| {
-        matches!(
-            word.as_str().rsplit('/').next(),
-            Some("sh" | "bash" | "dash" | "ash" | "ksh" | "zsh")
-        )
-    };
-    let is_option = |word: &Text| {
-        word.as_str().starts_with(['-', '+'])
-            || word.as_str().ends_with("pipefail") && word.len() == 8
-    };
-    let first = argv.iter().position(is_shell)? + 1;
-    let script = first + argv[first..].iter().take_while(|word| is_option(word)).count();
-    let is_c = |word: &Text| !word.as_str().starts_with("--") && word.as_str().contains('c');
-    (script < argv.len() && argv[first..script].iter().any(is_c)).then_some(script)
+    let (start, shell) =
+        (0..argv.len()).find_map(|start| Some((start, ShellArgv::parse(&argv[start..])?)))?;
+    Some(start + shell.operands)
+        .filter(|&script| shell.input == ShellInput::Operand && script < argv.len())
+}
+
+/// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
+pub fn image_shell(image: &str, reading: &Reading<'_>) -> Option<Dialect> {
+    let name = image.rsplit('/').next().filter(|_| reading.options.sh == Dialect::default())?;
+    let is_debian = matches!(name.split([':', '@']).next(), Some("debian" | "ubuntu"));
+    (name.contains("alpine") || name.starts_with("busybox"))
+        .then_some(Dialect::BusyBox)
+        .or(is_debian.then_some(Dialect::Dash))
 }
 
 /// The fix that puts bash in place of the `sh` that an argv names.

@@ -5,6 +5,7 @@ use super::inspect;
 use crate::command::{Embedded, Reading};
 use crate::rules::misspelled_key;
 use crate::syntax::yaml::{Kind, Node, Style, scan};
+use crate::text::listed;
 
 const LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
 const WORKLOADS: &str =
@@ -49,7 +50,7 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
         get("kind").filter(|_| get("metadata").or(get("apiVersion")).or(get("spec")).is_some())
     {
         context.in_manifest = true;
-        context.in_workload = WORKLOADS.split(' ').any(|workload| workload == kind.string());
+        context.in_workload = listed(WORKLOADS, &kind.string());
     }
     if get("Cmd").is_some() && get("Entrypoint").is_some() {
         return inspect::read(node, reading);

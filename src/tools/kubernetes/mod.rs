@@ -8,6 +8,7 @@ mod manifest;
 mod mender;
 mod write;
 
+pub(super) use container::name_shell;
 pub(super) use inspect::health_check;
 pub(super) use manifest::{may_hold_commands, read_pods};
 
