@@ -13,10 +13,25 @@
   finds: ["error words-in-one-item: probe --all"]
   fixed: "- command:\n    argv: [probe, --all, b]\n"
 
-- name: a password between quotes
-  input: "- shell: probe --password '{{ db_password }}'\n"
-  finds: ["warning unquoted-interpolation: {{ db_password }}"]
-  fixed: "- shell: probe --password {{ db_password | quote }}\n"
+- name: a value that closes its quotes
+  input: "- shell: probe --note 'for {{ who }}' \"{{ who }}\"\n  vars: {who: O'Neil}\n"
+  finds: ["warning unquoted-interpolation: {{ who }}"]
+  fixed: "- shell: probe --note 'for '{{ who | quote }} \"{{ who }}\"\n  vars: {who: O'Neil}\n"
+
+- name: an argv with a pipe becomes a script
+  input: "- command:\n    argv:\n      - probe\n      - a b\n      - '|'\n      - probe\n    chdir: /srv\n"
+  finds: ["warning shell-syntax-without-shell: |"]
+  fixed: "- shell:\n    cmd: probe 'a b' | probe\n    chdir: /srv\n"
+
+- name: a script that was not quoted for sh
+  input: "- command: sh -c probe {{ name }} b\n"
+  finds: ["warning sh-c-extra-arguments: {{ name }} b"]
+  fixed: "- command: sh -c 'probe '{{ name | quote }}' b'\n"
+
+- name: source becomes a dot
+  input: "- local_action: command source /etc/profile\n"
+  finds: ["error builtin-without-shell: source"]
+  fixed: "- local_action: shell . /etc/profile\n"
 
 - name: writes a plain argv in free form
   input: '["probe", "a b", "-x"]'
@@ -44,7 +59,7 @@
   input: "set -o pipefail\nprobe a | probe b\n"
   writes:
     ansible: |
-      - name: Run the script
+      - name: Run probe
         ansible.builtin.shell:
           cmd: |
             set -o pipefail

@@ -119,3 +119,17 @@
   input: '["probe", "${{ x }}"]'
   writes:
     github-actions: "run: probe '${{ '${{' }} x }}'\n"
+
+- name: two free texts in one step
+  input: |
+    steps:
+      - run: probe "${{ github.event.issue.title }}" ${{ github.head_ref }}
+  finds:
+    - "warning unquoted-interpolation: ${{ github.event.issue.title }}"
+    - "warning unquoted-interpolation: ${{ github.head_ref }}"
+  fixed: |
+    steps:
+      - run: probe "$TITLE" "$HEAD_REF"
+        env:
+          TITLE: ${{ github.event.issue.title }}
+          HEAD_REF: ${{ github.head_ref }}

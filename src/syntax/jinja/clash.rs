@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{bare_tag, next_opener, raw_end};
 use super::template::OTHER_TAGS;
-use crate::text::{Edit, Hole, Piece, Text};
+use crate::text::{Edit, Hole, Piece, Text, listed};
 
 const RAW: &str = "{% raw %}";
 /// How far along a line the end of a foreign tag is looked for.
@@ -108,7 +108,7 @@ fn is_foreign_print(inside: &str, in_go: bool) -> bool {
 /// The Go function that `inside` applies to a field, as in `json .State`.
 pub(super) fn go_function(inside: &str) -> Option<&str> {
     let (name, rest) = inside.split_once(' ')?;
-    (rest.starts_with('.') && GO_FUNCTIONS.split(' ').any(|known| known == name)).then_some(name)
+    (rest.starts_with('.') && listed(GO_FUNCTIONS, name)).then_some(name)
 }
 
 /// A slip in a tag has a space after `{%`. A format such as `{%s}` has none.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Token, radix};
 use super::{Failure, Value};
-use crate::text::{Text, limits};
+use crate::text::{Text, limits, listed};
 
 pub struct Expression {
     pub operation: Operation,
@@ -333,8 +333,7 @@ impl Parser<'_> {
             Kind::Integer => self.primary(),
             Kind::Name => {
                 self.advance();
-                let mut mutating = MUTATING_METHODS.split(' ');
-                self.tangled |= self.word(0) == "(" && mutating.any(|method| method == name);
+                self.tangled |= self.word(0) == "(" && listed(MUTATING_METHODS, name);
                 self.constant(start, name.into())
             }
             _ => self.fail("expected name or number".to_owned()),

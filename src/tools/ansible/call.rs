@@ -1,13 +1,13 @@
 //! A task's module and its arguments, from whichever spelling the task uses.
 
 use super::variables::{Trust, retyped};
-use super::{faults, free_form, is_one_of, short_name};
+use super::{faults, free_form, short_name};
 use crate::command::{Finding, Reading};
 use crate::rules::not_modelled;
 use crate::rules::yaml::{Use, check};
 use crate::syntax::jinja::is_space;
 use crate::syntax::yaml::{Kind, Node};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 /// Ansible's name for the free-form text.
 pub const FREE_FORM: &str = "_raw_params";
@@ -176,7 +176,7 @@ impl Call {
             }
             Kind::Map if self.is_action() => {
                 self.add_map(&value);
-                self.arguments.retain(|argument| !is_one_of(argument.name.as_str(), "module args"));
+                self.arguments.retain(|argument| !listed("module args", argument.name.as_str()));
                 value.get("module").inspect(|module| self.add_free_form(module));
                 value.get("args").inspect(|arguments| self.add_map(arguments));
             }
@@ -249,5 +249,5 @@ impl Call {
 }
 
 fn is_action(key: &Node) -> bool {
-    is_one_of(&key.string(), "action local_action")
+    listed("action local_action", &key.string())
 }

@@ -1,7 +1,8 @@
 //! Telling playbooks and tasks from other YAML.
 
-use super::{is_one_of, short_name};
+use super::short_name;
 use crate::syntax::yaml::scan;
+use crate::text::listed;
 use crate::tools::Likeness;
 
 /// Keys of a play or a task that other formats do not have in that place.
@@ -40,12 +41,12 @@ pub fn detect(text: &str) -> Likeness {
                 Likeness::Likely
             }
             "shell" => Likeness::Likely,
-            _ if is_one_of(key, OWN_KEYS) => Likeness::Likely,
-            _ if is_one_of(key, FOREIGN_KEYS) => return Likeness::No,
+            _ if listed(OWN_KEYS, key) => Likeness::Likely,
+            _ if listed(FOREIGN_KEYS, key) => return Likeness::No,
             _ if first.is_item && super::tasks::misspelled_module(key).is_some() => {
                 Likeness::Possible
             }
-            _ if first.is_item || is_one_of(key, SHARED_KEYS) => Likeness::No,
+            _ if first.is_item || listed(SHARED_KEYS, key) => Likeness::No,
             _ if likeness == Likeness::No => return likeness,
             _ => return Likeness::Possible,
         });

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::is_one_of;
 use crate::command::{Environment, Reading};
 use crate::syntax::shell::is_name;
-use crate::text::{HOLE, Hole, Stage, Text};
+use crate::text::{HOLE, Hole, Stage, Text, listed};
 
 /// Variables that every login has.
 const ALWAYS_SET: &str = "HOME PATH USER LOGNAME SHELL PWD";
@@ -91,7 +90,7 @@ fn lookup(name: &str, written: Text, env: &Environment, reading: &mut Reading<'_
     match env.iter().find(|(set, _)| set == name) {
         Some((_, value)) if value.known().is_none() => Some(value.clone()),
         Some((_, value)) => Some(Text::filled(hole, value)),
-        None if is_one_of(name, ALWAYS_SET) => Some(reading.resolve(hole)),
+        None if listed(ALWAYS_SET, name) => Some(reading.resolve(hole)),
         None => reading.ask(&hole, Some(UNSET)).map(|given| Text::filled(hole, &given.into())),
     }
 }

@@ -24,7 +24,11 @@ pub fn mend(call: &Call, run: &Run, change: &Change<'_>) -> Option<Fix> {
         Change::Script(script) if direct => {
             let option = call.get("expand_argument_vars");
             // Where the words stay the same, the text is the script already.
-            let same = shlex::split(script).is_ok_and(|words| words.len() == run.words.len());
+            let same = run
+                .line
+                .as_ref()
+                .and_then(words_of)
+                .is_some_and(|old| Some(old) == words_of(script));
             Fix::new(
                 "use the shell module",
                 [
@@ -43,9 +47,13 @@ pub fn mend(call: &Call, run: &Run, change: &Change<'_>) -> Option<Fix> {
             Fix::new("run it with bash", [set_option(call, "executable", "/bin/bash")])
         }
         Change::Escape(hole) if direct && hole.stage == Stage::Environment => stop_expanding(call),
-        Change::Protect(hole) => Fix::new("add the quote filter", [protect(subject, hole)]),
+        Change::Protect(hole) => Fix::new("add the quote filter", [protect(subject, run, hole)]),
         _ => None,
     }
+}
+
+fn words_of(line: &Text) -> Option<Vec<String>> {
+    Some(shlex::split(&line.unfilled()).ok()?.iter().map(|word| word.text.written()).collect())
 }
 
 pub fn rename(call: &Call, module: Module) -> Edits {
@@ -189,9 +197,9 @@ fn with_quote_filter(tag: &str) -> Option<String> {
     })
 }
 
-fn protect(subject: &Argument, hole: &Hole) -> Edits {
+fn protect(subject: &Argument, run: &Run, hole: &Hole) -> Edits {
     let text = subject.template();
     let range = range_of(&text, hole.written.span()?)?;
     let quoted = with_quote_filter(&text.as_str()[range.clone()])?;
-    splice::replace_outside_quotes(&text, range, &quoted)
+    splice::replace_outside(splice::quotes_around(run.line.as_ref()?, hole)?, &text, range, &quoted)
 }

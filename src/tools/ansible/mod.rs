@@ -48,7 +48,3 @@ fn short_name(module: &str) -> &str {
     let within = |collection| module.strip_prefix(collection);
     within("ansible.builtin.").or_else(|| within("ansible.legacy.")).unwrap_or(module)
 }
-
-fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}

@@ -2,12 +2,12 @@
 
 use super::call::{Argument, Call, FREE_FORM, Module};
 use super::variables::{Rendered, Trust, Variables, retyped};
-use super::{expand, faults, is_one_of, shlex};
+use super::{expand, faults, shlex};
 use crate::command::{Command, Environment, Finding, Invocation};
 use crate::rules::syntax_error;
 use crate::syntax::jinja::{self, Scope, Value};
 use crate::syntax::yaml::Node;
-use crate::text::{Hole, Origin, Span, Stage, Text};
+use crate::text::{Hole, Origin, Span, Stage, Text, listed};
 
 /// One run of the module.
 #[derive(Default)]
@@ -80,8 +80,7 @@ impl<'a> Runner<'a, '_, '_> {
 
     /// Whether an option that is on by default has been left on.
     fn is_on(&mut self, name: &str) -> bool {
-        let is_off =
-            |text: Text| is_one_of(&text.as_str().to_ascii_lowercase(), "false no off n f 0");
+        let is_off = |text: Text| listed("false no off n f 0", &text.as_str().to_ascii_lowercase());
         !self.string(name).is_some_and(is_off)
     }
 
@@ -219,6 +218,7 @@ impl<'a> Runner<'a, '_, '_> {
     fn split(&mut self, line: &Text) -> Option<Vec<shlex::Word>> {
         match shlex::split(line) {
             Ok(words) => {
+                self.run.invocation.split = true;
                 self.run.words =
                     words.iter().map(|word| line.span_of(word.range.clone())).collect();
                 Some(words)

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::call::Call;
 use super::variables::{Binding, Trust, Variables};
-use super::{is_one_of, mend, module, short_name};
+use super::{mend, module, short_name};
 use crate::command::{Command, Environment, Place, Reading};
 use crate::rules::{self, limit, misspelled_key};
 use crate::syntax::jinja::Value;
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Text, limits};
+use crate::text::{Text, limits, listed};
 
 const SECTIONS: &str = "pre_tasks tasks post_tasks handlers";
 const BLOCK_PARTS: &str = "block rescue always";
@@ -52,7 +52,7 @@ struct Keywords {
 }
 
 fn holds_tasks(key: &str) -> bool {
-    is_one_of(key, SECTIONS) || is_one_of(key, BLOCK_PARTS)
+    listed(SECTIONS, key) || listed(BLOCK_PARTS, key)
 }
 
 impl Walker<'_, '_> {
@@ -75,7 +75,7 @@ impl Walker<'_, '_> {
                     pairs.map(|(name, _)| name.to_owned()).collect()
                 }
                 key => {
-                    self.variables.overridable |= is_one_of(key, LOADERS);
+                    self.variables.overridable |= listed(LOADERS, key);
                     if holds_tasks(key) {
                         self.survey(&value);
                     }
@@ -98,7 +98,7 @@ impl Walker<'_, '_> {
             is_task = false;
             self.visit(value);
             // Sections do not run in the order they are written.
-            if is_one_of(&key.string(), SECTIONS) {
+            if listed(SECTIONS, &key.string()) {
                 self.variables.facts.clear();
             }
         }
@@ -174,8 +174,7 @@ impl Walker<'_, '_> {
 
     /// A task that runs no command may have meant to, or may set a fact that a later one uses.
     fn other_task(&mut self, entries: &[(Node, Node)]) {
-        let is_plain =
-            |(key, _): &(Node, Node)| is_one_of(short_name(&key.string()), "name set_fact");
+        let is_plain = |(key, _): &(Node, Node)| listed("name set_fact", short_name(&key.string()));
         let certain =
             entries.iter().all(is_plain) && self.parents.iter().all(|up| up.settings.is_empty());
         for (key, value) in entries {

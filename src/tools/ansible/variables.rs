@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{faults, is_one_of};
+use super::faults;
 use crate::command::Reading;
 use crate::rules::not_modelled;
 use crate::syntax::jinja::{self, Scope, Settings, Value};
 use crate::syntax::yaml::{self, Kind, Loader, Node, Style};
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Stage, Text, limits, listed};
 
 /// Names that Ansible sets by itself, besides those that start with `ansible_`.
 const MAGIC: &str = "groups group_names hostvars inventory_hostname inventory_hostname_short \
@@ -216,7 +216,7 @@ impl Scope for Variables<'_, '_> {
                 self.value(&node, trust)
             }
             None if name == "omit" => Value::Omit,
-            None if name.starts_with("ansible_") || is_one_of(name, MAGIC) => Value::Unknown,
+            None if name.starts_with("ansible_") || listed(MAGIC, name) => Value::Unknown,
             None => Value::Unset,
         }
     }

@@ -1,7 +1,7 @@
 //! `${{ }}`, which the runner pastes into text before anything else reads it.
 
-use crate::command::{Environment, Finding, Fix, Reading};
-use crate::rules::{syntax_error, template_delimiter_clash};
+use crate::command::{Change, Command, Environment, Finding, Fix, Reading};
+use crate::rules::{syntax_error, template_delimiter_clash, unquoted_interpolation};
 use crate::text::{Hole, Stage, Text};
 
 const OPENER: &str = "${{";
@@ -9,6 +9,11 @@ const LITERAL_OPENER: &str = "${{ '${{' }}";
 /// Gitea and Forgejo read the same files, and add a context each.
 const NAMES: &str = "github env vars job jobs steps runner secrets strategy matrix needs inputs \
     true false null NaN Infinity gitea forge forgejo";
+/// How the paths of an event's free text end.
+const FREE_TEXT: &str = ".title .body .message .author.name .author.email .head.ref .head.label \
+    .head_branch .display_title .page_name";
+/// The most that are reported for one step, since each fix parses the script.
+const INJECTIONS: usize = 16;
 
 fn escape(text: &str) -> String {
     text.replace(OPENER, LITERAL_OPENER)
@@ -118,4 +123,27 @@ fn value(expression: &str, written: Text, env: &Environment, reading: &mut Readi
         Some((_, value)) => Text::filled(hole, value),
         None => reading.resolve(hole),
     }
+}
+
+/// Each expression in a script whose text is chosen by whoever opens an issue or pushes a commit.
+pub fn injections(script: &Text, command: &Command) -> Vec<Finding> {
+    let is_free_text = |hole: &&Hole| {
+        inside(hole).is_some_and(|path| {
+            let field = path.strip_prefix("github.event.").filter(|field| !field.contains(' '));
+            path == "github.head_ref"
+                || field.is_some_and(|field| FREE_TEXT.split(' ').any(|end| field.ends_with(end)))
+        })
+    };
+    let finding = |hole: &Hole| {
+        let message = format!(
+            "`{}` is pasted in before the shell reads the line, and anyone who can start the workflow \
+             chooses its text. A quote or a `$( )` in it runs as code.",
+            hole.written.written()
+        );
+        let span = hole.written.span_of(0..hole.written.len());
+        unquoted_interpolation::RULE
+            .warning(span, message)
+            .proposing(command.mend(&Change::Protect(hole)))
+    };
+    script.holes().filter(is_free_text).take(INJECTIONS).map(finding).collect()
 }

@@ -2,8 +2,9 @@
 
 use super::expression;
 use crate::command::{Change, Environment, Fix};
+use crate::syntax::shell::tree::Quotes;
 use crate::syntax::yaml::{Node, Style, write};
-use crate::text::{Edit, Hole};
+use crate::text::{Edit, Hole, Text, listed};
 use crate::tools::ansible::splice;
 
 /// Names that the shell or the runner has its own use for.
@@ -12,9 +13,10 @@ const TAKEN: &str = "PATH HOME USER SHELL PWD IFS ENV CI LANG TERM UID";
 pub fn mender(
     step: &Node,
     run: &Node,
+    script: &Text,
     env: &Environment,
 ) -> impl Fn(&Change<'_>) -> Option<Fix> + use<> {
-    let (step, run) = (step.clone(), run.clone());
+    let (step, run, script) = (step.clone(), run.clone(), script.clone());
     let names: Vec<String> = env.iter().map(|(name, _)| name.clone()).collect();
     move |change| match change {
         Change::Bash => {
@@ -23,13 +25,15 @@ pub fn mender(
                 .map_or_else(|| step.add_entry("shell", "bash"), |shell| shell.rewrite("bash"));
             Fix::new("run it with bash", [edits])
         }
-        Change::Protect(hole) => protect(&step, &run, hole, &names),
+        Change::Protect(hole) => {
+            protect(&step, &run, hole, splice::quotes_around(&script, hole)?, &names)
+        }
         _ => None,
     }
 }
 
 /// Passes the value through the environment, which no shell parses.
-fn protect(step: &Node, run: &Node, hole: &Hole, in_use: &[String]) -> Option<Fix> {
+fn protect(step: &Node, run: &Node, hole: &Hole, quotes: Quotes, in_use: &[String]) -> Option<Fix> {
     let (script, expression) = (run.text(), expression::inside(hole)?);
     let range = splice::range_of(&script, hole.written.span()?)?;
     let written = hole.written.written();
@@ -39,9 +43,7 @@ fn protect(step: &Node, run: &Node, hole: &Hole, in_use: &[String]) -> Option<Fi
         .find(|(_, value)| value.string() == written)
         .map(|(name, _)| name.string().into_owned());
     let is_free = |name: &String| {
-        !in_use.contains(name)
-            && !script.as_str().contains(name)
-            && !TAKEN.split(' ').any(|taken| taken == name)
+        !in_use.contains(name) && !script.as_str().contains(name) && !listed(TAKEN, name)
     };
     let name_of =
         |words: &str| Hole::new(hole.stage, words, Default::default()).name.to_ascii_uppercase();
@@ -56,9 +58,9 @@ fn protect(step: &Node, run: &Node, hole: &Hole, in_use: &[String]) -> Option<Fi
     };
     let glued = script.as_str()[range.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
     let variable = if glued { format!("${{{name}}}") } else { format!("${name}") };
-    let reference = match splice::open_quote(&script.as_str()[..range.start])? {
-        Some(at) if script.as_str()[at..].starts_with('"') => script.replace(range, &variable),
-        _ => splice::replace_outside_quotes(&script, range, &format!("\"{variable}\"")),
+    let reference = match quotes {
+        Quotes::Double | Quotes::Heredoc => script.replace(range, &variable),
+        _ => splice::replace_outside(quotes, &script, range, &format!("\"{variable}\"")),
     };
     let definition =
         if is_own || existing.is_some() { Some(Vec::new()) } else { define(step, &name, &written) };

@@ -159,7 +159,10 @@ impl Walker<'_, '_> {
         let settings = ["if", "continue-on-error", "timeout-minutes"].into_iter();
         command.settings =
             settings.filter(|key| step.get(key).is_some()).map(str::to_owned).collect();
-        command.mender = Some(Rc::new(mend::mender(step, run, &context.env)));
+        command.mender = Some(Rc::new(mend::mender(step, run, &script, &context.env)));
+        if is_shell {
+            self.reading.findings.extend(expression::injections(&script, &command));
+        }
         command.refusal = refusal;
         let script = Some(Script::whole(script));
         command.invocations.push(Invocation {

@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
         {
             return;
         }
-        if let Some(missing) = &job.missing {
+        if let Some(missing) = job.missing.as_ref().filter(|name| self.seen.insert(name.span())) {
             let message =
                 "This template is not in the text, so its scripts and variables are not followed.";
             self.reading.findings.push(not_modelled::RULE.note(missing.span(), message));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::syntax::yaml::Node;
+use crate::text::listed;
 
 /// GitLab's own limit on `extends`, on `!reference` and on lists within lists.
 pub const DEPTH: usize = 10;
@@ -21,7 +22,7 @@ pub struct Lineage {
 }
 
 pub fn is_job_name(name: &str) -> bool {
-    !KEYWORDS.split(' ').any(|keyword| keyword == name)
+    !listed(KEYWORDS, name)
 }
 
 impl Pipeline {
