@@ -29,7 +29,7 @@ enum Runner {
 }
 
 pub fn read(document: &Text, reading: &mut Reading<'_>) {
-    for root in parse(document, Loader::Compose, reading) {
+    for root in parse(document, Loader::Core, reading) {
         Walker { reading, steps: limits::EXPANSION_STEPS }.visit(&root, &mut Context::default());
     }
 }
