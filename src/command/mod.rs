@@ -80,6 +80,8 @@ pub struct Invocation {
     /// The tool split `argv` out of one string, removing a round of quotes. Spaces and quotes
     /// that are left in an argument are then deliberate.
     pub split: bool,
+    /// The script is one list that the tool has quoted word by word, so its author wrote an argv.
+    pub listed: bool,
     /// What `/bin/sh` is, where the text says so: `FROM alpine`. It overrides the user's choice.
     pub sh: Option<Dialect>,
     /// The file that is executed, where it is not `argv[0]`.

@@ -121,9 +121,12 @@ impl<'a> Tracer<'a> {
         } else if let Some(plan) = wrappers::plan(process) {
             (process.boundary, process.note) = (plan.boundary, plan.note);
             let stdin = inputs.stdin.filter(|_| plan.passes_stdin);
+            let certain = !process.conditional;
+            process.conditional |= plan.repeats;
             for start in plan.starts {
                 self.start(process, start, &plan.context, Inputs { stdin, ..inputs });
             }
+            process.conditional = !certain;
         } else if matches!(process.name(), "zsh" | "ksh" | "mksh" | "fish" | "csh" | "tcsh")
             && (inputs.script.is_some() || process.argv.iter().any(|word| word.as_str() == "-c"))
         {

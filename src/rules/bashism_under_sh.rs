@@ -76,7 +76,8 @@ fn severity(subject: &Subject<'_>, run: &ScriptRun, feature: &Feature) -> Severi
     let login_shell = subject.parent.is_none() && subject.has_setting("login shell");
     match feature.dash_error {
         _ if guarded || login_shell || (image_decides && feature.busybox) => Severity::Note,
-        Some(_) if !image_decides => Severity::Error,
+        // A script by itself says nothing of the system that it is for.
+        Some(_) if !image_decides && !(run.is_sh && subject.invocation.typed) => Severity::Error,
         _ => Severity::Warning,
     }
 }

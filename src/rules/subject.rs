@@ -19,22 +19,29 @@ impl<'a> Subject<'a> {
         &self.process.argv
     }
 
-    /// The process whose argv this one's is a tail of, and where that tail starts.
-    fn origin(&self) -> Option<(&'a Process, usize)> {
-        match self.process.starter {
+    /// Who made the words. A list that the tool quotes for its own shell is the tool's argv.
+    pub fn starter(&self) -> &'a Starter {
+        let is_list =
+            self.invocation.listed && self.parent.is_some_and(|parent| parent.parent.is_none());
+        if is_list { &Starter::Tool } else { &self.process.starter }
+    }
+
+    /// Who made the argv that this one is a tail of, and where that tail starts.
+    fn origin(&self) -> Option<(&'a Starter, usize)> {
+        match self.starter() {
             Starter::Wrapper(offset) => self
                 .parent?
                 .origin()
-                .zip(offset)
+                .zip(*offset)
                 .map(|((origin, outer), own)| (origin, outer + own)),
-            _ => Some((self.process, 0)),
+            starter => Some((starter, 0)),
         }
     }
 
     /// Where the words start in the tool's own argv, if no shell has read them.
     pub fn direct_offset(&self) -> Option<usize> {
         self.origin()
-            .filter(|(origin, _)| matches!(origin.starter, Starter::Tool))
+            .filter(|(origin, _)| matches!(origin, Starter::Tool))
             .map(|(_, offset)| offset)
     }
 
@@ -74,7 +81,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn site(&self) -> Option<&'a Site> {
-        if let Starter::Shell(site) = &self.process.starter { Some(site) } else { None }
+        if let Starter::Shell(site) = self.starter() { Some(site) } else { None }
     }
 
     /// The script that this process runs, or the pasted line that it is.
@@ -107,7 +114,7 @@ impl<'a> Subject<'a> {
     pub fn replace_words(&self, title: &str, words: Range<usize>, with: &[Text]) -> Option<Fix> {
         let (origin, offset) = self.origin()?;
         let range = offset + words.start..offset + words.end;
-        let Starter::Shell(site) = &origin.starter else {
+        let Starter::Shell(site) = origin else {
             return Fix::new(
                 title,
                 [self.command.mend(&Change::Words { range, with }).map(|fix| fix.edits)],
@@ -122,7 +129,7 @@ impl<'a> Subject<'a> {
 
     /// A fix that runs `script` through a shell, in the place of this process's argv.
     pub fn through_shell(&self, script: &Text) -> Option<Fix> {
-        if let Starter::Tool = self.process.starter {
+        if let Starter::Tool = self.starter() {
             return self.command.mend(&Change::Script(script));
         }
         self.replace_words(

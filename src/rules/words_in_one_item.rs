@@ -89,7 +89,11 @@ fn option(subject: &Subject<'_>, index: usize) -> Option<Finding> {
     let is_shell =
         ShellArgv::parse(subject.argv()).is_some_and(|shell| shell.illegal_option().is_some());
     // getopt reads `-p 80` as `-p` with the value " 80", which many programs accept.
-    let may_work = !is_shell && (two_options || (flag.len() == 2 && !value.contains(" -")));
+    // Envoy's parser splits an option at a space.
+    let may_work = !is_shell
+        && (two_options
+            || subject.process.name().contains("envoy")
+            || (flag.len() == 2 && !value.contains(" -")));
     let severity =
         subject.unless_unknown(if may_work { Severity::Note } else { Severity::Warning });
     let message = format!(

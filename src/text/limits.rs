@@ -11,7 +11,7 @@ pub const BRACE_WORDS: usize = 1_000;
 /// Turns of one loop that are unrolled.
 pub const LOOP_TURNS: usize = 256;
 /// Shells, wrappers, functions and embedded formats inside one another.
-pub const WRAPPER_DEPTH: usize = 16;
+pub const WRAPPER_DEPTH: usize = 32;
 /// Bytes that one variable or expression may grow to.
 pub const VALUE_BYTES: usize = 1 << 20;
 /// Work that loops, functions and variables may add to one document, in steps of about a word.

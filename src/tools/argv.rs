@@ -51,7 +51,7 @@ fn detect(text: &str) -> Likeness {
 }
 
 fn read(document: &Text, reading: &mut Reading<'_>) {
-    for list in rules::yaml::parse(document, Loader::Compose, reading) {
+    for list in rules::yaml::parse(document, Loader::Core, reading) {
         let mut command = Command::new("", list.span(), Place::Terminal);
         command.refusal = list.refusal();
         if !list.is_list() {

@@ -9,6 +9,7 @@ mod crontab;
 mod dockerfile;
 mod github_actions;
 mod gitlab_ci;
+mod image;
 mod kubernetes;
 mod puppet;
 mod shell;
@@ -94,7 +95,7 @@ impl Target {
 /// The cards of the first screen. Any other card is under "More tools".
 pub const MAIN_CARDS: [&str; 4] = ["YAML", "HCL heredoc", "Puppet", "Ansible"];
 
-pub fn targets() -> impl Iterator<Item = &'static Target> {
+pub fn targets() -> impl Iterator<Item = &'static Target> + Clone {
     TOOLS.iter().flat_map(|tool| tool.targets)
 }
 

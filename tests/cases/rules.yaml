@@ -65,11 +65,11 @@
   finds: []
 - name: a bashism in a nested sh names bash there
   input: sudo sh -c '[[ -f x ]] && probe'
-  finds: ["error bashism-under-sh: [["]
+  finds: ["warning bashism-under-sh: [["]
   fixed: sudo bash -c '[[ -f x ]] && probe'
 - name: the POSIX spelling is the smaller fix
   input: sh -c 'source ./env; [ "$A" == b ]'
-  finds: ["error bashism-under-sh: source", "error bashism-under-sh: =="]
+  finds: ["warning bashism-under-sh: source", "warning bashism-under-sh: =="]
   fixed: sh -c '. ./env; [ "$A" = b ]'
 - name: BusyBox has pipefail
   input: sh -c 'set -o pipefail; probe | probe'

@@ -18,6 +18,8 @@ pub(super) struct Plan {
     pub context: Rc<Context>,
     pub boundary: Option<&'static str>,
     pub passes_stdin: bool,
+    /// It may start them many times, or not at all.
+    pub repeats: bool,
     pub note: Option<String>,
 }
 
@@ -55,16 +57,16 @@ pub(super) fn plan(process: &Process) -> Option<Plan> {
         context,
         boundary: wrapper.boundary,
         passes_stdin: true,
+        repeats: false,
         note: None,
     };
     match Call::parse(wrapper, &process.argv, start) {
         Ok(call) if call.has(wrapper.inert) || call.has("--help --version") => {}
         Ok(call) => (wrapper.plan)(&call, &mut plan),
         Err(word) => {
-            plan.note = Some(format!(
-                "What this starts depends on `{}`, so it is not followed.",
-                word.written()
-            ))
+            plan.note = Some(format!("Where its command begins depends on `{}`.", word.written()));
+            let rest = special::supplied(Text::join(&process.argv[start..], " ")).splitting();
+            plan.starts.push(Start::Argv(vec![Text::hole(rest)], None));
         }
     }
     plan.boundary.take_if(|_| plan.starts.is_empty());

@@ -46,6 +46,8 @@ impl<'a> Call<'a> {
             } else if takes_options && word.as_str().starts_with('-') && word.len() > 1 {
                 call.rest += 1;
                 call.option(wrapper, word)?;
+                takes_options =
+                    !call.options.last().is_some_and(|(name, _)| listed(wrapper.last, name));
             } else if complete && !matches!(wrapper.order, Order::Anywhere | Order::UntilDashes) {
                 break;
             } else if could_be_options(word) {

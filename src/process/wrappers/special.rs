@@ -6,7 +6,7 @@ use super::options::Call;
 use super::{Plan, Start};
 use crate::text::{Hole, Stage, Text};
 
-fn supplied(written: Text) -> Hole {
+pub fn supplied(written: Text) -> Hole {
     Hole::new(Stage::Runtime, "", written)
 }
 
@@ -52,7 +52,7 @@ pub fn watch(call: &Call<'_>, plan: &mut Plan) {
 }
 
 pub fn xargs(call: &Call<'_>, plan: &mut Plan) {
-    plan.passes_stdin = false;
+    (plan.passes_stdin, plan.repeats) = (false, true);
     let mut argv =
         if call.command().is_empty() { vec!["echo".into()] } else { call.command().to_vec() };
     if call.has("-I -i --replace") {
@@ -65,6 +65,7 @@ pub fn xargs(call: &Call<'_>, plan: &mut Plan) {
 }
 
 pub fn find(call: &Call<'_>, plan: &mut Plan) {
+    plan.repeats = true;
     let mut rest = call.command();
     while let Some(at) = rest
         .iter()
@@ -205,4 +206,9 @@ pub fn kubectl_run(call: &Call<'_>, plan: &mut Plan) {
     } else {
         after_entrypoint(call, plan)
     }
+}
+
+pub fn chroot(call: &Call<'_>, plan: &mut Plan) {
+    plan.change_directory((!call.has("--skip-chdir")).then(|| "/".into()).as_ref());
+    plan.start_tail(call, call.rest);
 }

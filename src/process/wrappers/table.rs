@@ -15,6 +15,8 @@ pub struct Wrapper {
     pub valued: &'static str,
     /// Flags with which it starts nothing.
     pub inert: &'static str,
+    /// Options after which no more are read.
+    pub last: &'static str,
     /// How many operands come before the command.
     pub operands: usize,
     pub order: Order,
@@ -46,6 +48,7 @@ const PLAIN: Wrapper = Wrapper {
     attached: "",
     valued: "",
     inert: "",
+    last: "",
     operands: 0,
     order: Order::First,
     boundary: None,
@@ -84,6 +87,7 @@ pub static WRAPPERS: &[Wrapper] = &[
         names: "env",
         flags: "-i -v --ignore-environment --debug",
         valued: "-u -C -S --unset --chdir --split-string",
+        last: "-S --split-string",
         plan: special::env,
         ..PLAIN
     },
@@ -182,6 +186,7 @@ pub static WRAPPERS: &[Wrapper] = &[
         valued: "--userspec --groups",
         operands: 1,
         boundary: Some("in the new root"),
+        plan: special::chroot,
         ..PLAIN
     },
     Wrapper {
