@@ -8,6 +8,8 @@ const embedded = query.has("embed");
 let root = document.createElement("div");
 let instance = new AbortController();
 let instances = 0;
+/** The text before and after the part of a large input that the editor holds. */
+let around = ["", ""];
 /** A new instance gets no second chance until the user has changed the text. */
 let recoverable = true;
 
@@ -67,9 +69,11 @@ async function mount(module, given) {
       next.hidden = false;
       resolve(before.remove());
     };
-    const text = () => old?.value ?? given;
+    const text = () => (old ? around.join(old.value) : given);
+    /** @param {string[]} parts */
+    const surround = (...parts) => (around = parts);
     Object.assign(window, {
-      argvlensBoot: { root, signal: instance.signal, trapped, text, ready },
+      argvlensBoot: { root, signal: instance.signal, trapped, text, surround, ready },
     });
     instance.signal.addEventListener("abort", () => resolve(null));
     bindings.default({ module_or_path: module }).catch(reject);

@@ -35,6 +35,10 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn trapped(this: &Boot) -> bool;
 
+    /// Hands over the text before and after the textarea's part, to be rescued with it.
+    #[wasm_bindgen(method)]
+    pub fn surround(this: &Boot, before: &str, after: &str);
+
     /// Shows the root, which is hidden until it is complete.
     #[wasm_bindgen(method)]
     pub fn ready(this: &Boot);

@@ -17,6 +17,10 @@ pub const FIRST: &str = FAULTS[0].text;
 
 pub const GROUPS: [(&str, &[Example]); 2] = [("Faults", FAULTS), ("Formats", FORMATS)];
 
+pub fn is_one(text: &str) -> bool {
+    FAULTS.iter().chain(FORMATS).any(|example| example.text == text)
+}
+
 const FAULTS: &[Example] = &[
     example!("Ansible", "pipefail dies under dash", "pipefail.yaml"),
     example!("Puppet", "A guard's array is three commands", "guard-array.pp"),

@@ -3,12 +3,14 @@
 //! Each entry in the history has a draft of its own in `sessionStorage`, so Back, Forward and a
 //! reload return to what was there. The compact view keeps none.
 
+use std::rc::Rc;
+
 use gloo::utils::window;
 use web_sys::{Storage, UrlSearchParams};
 
 use super::browser::BOOT;
 use super::examples;
-use super::state::{Aim, Embed, Progress, Rewrite, State};
+use super::state::{Aim, Embed, State};
 use crate::share::{self, LinkError};
 use crate::syntax::shell::Dialect;
 use crate::tools;
@@ -45,7 +47,7 @@ impl Session {
         let mut session = Self { storage, key: String::new(), unsaved: false, stored: None };
         let mut state = State::new(embed);
         if let Some(last) = session.get(LAST).and_then(|key| session.draft(&key)) {
-            state.open(&last, true, Rewrite::Quiet);
+            state.open(&last, true);
         }
         let aim = session.open(&mut state);
         if let Some(format) = parameter("from") {
@@ -56,10 +58,10 @@ impl Session {
         }
         let (text, trapped) = BOOT.with(|boot| (boot.text(), boot.trapped()));
         if let Some(text) = text {
-            state.source = state.source.edited(&text);
+            state.source = state.source.revised(&text);
         }
         if trapped {
-            (state.progress, state.notice) = (Progress::Halted, Some(TRAPPED));
+            state.notice = Some(TRAPPED);
             (state.edited, session.unsaved) = (true, true);
         } else {
             state.analyse(aim);
@@ -75,7 +77,7 @@ impl Session {
 
     /// Notes a change. A large text is stored once it has been analysed, to keep typing quick.
     pub fn follow(&mut self, before: &State, state: &mut State) {
-        self.unsaved |= !std::rc::Rc::ptr_eq(&before.source, &state.source)
+        self.unsaved |= !Rc::ptr_eq(&before.source.text, &state.source.text)
             || before.settings() != state.settings();
         if state.is_current() {
             self.save(state);
@@ -112,10 +114,10 @@ impl Session {
         let edited = draft.is_some();
         let scene = draft.or(link.ok());
         match &scene {
-            Some(scene) => state.open(scene, edited, Rewrite::Quiet),
+            Some(scene) => state.open(scene, edited),
             None if plain && state.embed.is_none() => {
                 let text = examples::FIRST.to_owned();
-                state.open(&share::State { text, ..Default::default() }, false, Rewrite::Quiet);
+                state.open(&share::State { text, ..Default::default() }, false);
             }
             None => {}
         }

@@ -1,32 +1,90 @@
 //! The text being analysed, beside what a `<textarea>` makes of it.
 //!
 //! A textarea counts in UTF-16 and turns every CRLF and CR into LF. The engine counts in bytes and
-//! has to see the CRs, because they break scripts.
+//! has to see the CRs, because they break scripts. A textarea also lays out all of its lines, which
+//! takes seconds for a few megabytes, so it is given only a part of a large text.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
+use memchr::{memchr, memchr_iter, memchr2_iter};
+
+/// A text past either size is edited a part at a time.
+const LARGE_LINES: usize = 10_000;
+const LARGE_BYTES: usize = 1 << 20;
+/// How far a part reaches on either side of the place that it is cut around.
+const PART_LINES: usize = 400;
+const PART_BYTES: usize = 24 << 10;
+
+#[derive(Clone)]
 pub struct Source {
     pub text: Rc<str>,
-    /// Where each of the textarea's lines starts.
-    starts: Vec<usize>,
+    /// What the textarea holds.
+    pub part: Range<usize>,
+    pub has_cr: bool,
+    /// Where each line starts.
+    starts: Rc<[usize]>,
+}
+
+pub fn is_large(text: &str) -> bool {
+    text.len() > LARGE_BYTES || memchr_iter(b'\n', text.as_bytes()).nth(LARGE_LINES).is_some()
 }
 
 impl Source {
     pub fn new(text: &str) -> Rc<Self> {
+        Self::whole(text).fitted(0)
+    }
+
+    fn whole(text: &str) -> Self {
         let bytes = text.as_bytes();
         let mut starts = vec![0];
-        for (at, &byte) in bytes.iter().enumerate() {
-            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
+        for at in memchr2_iter(b'\n', b'\r', bytes) {
+            if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
                 starts.push(at + 1);
             }
         }
-        Rc::new(Self { text: text.into(), starts })
+        let has_cr = memchr(b'\r', bytes).is_some();
+        Self { text: text.into(), part: 0..text.len(), has_cr, starts: starts.into() }
+    }
+
+    fn fitted(self, offset: usize) -> Rc<Self> {
+        if is_large(self.shown()) { self.around(offset) } else { Rc::new(self) }
+    }
+
+    /// The same text, with the part that is around `offset` in the textarea.
+    pub fn around(&self, offset: usize) -> Rc<Self> {
+        let line = self.line_at(offset);
+        let lines = self.range(line.saturating_sub(PART_LINES)..line + PART_LINES);
+        let start = boundary(&self.text, lines.start.max(offset.saturating_sub(PART_BYTES)));
+        let mut end = boundary(&self.text, lines.end.min(offset + PART_BYTES));
+        if end < self.text.len() {
+            let part = &self.text[start..end];
+            let part = part.strip_suffix('\n').unwrap_or(part);
+            end = start + part.strip_suffix('\r').unwrap_or(part).len();
+        }
+        Rc::new(Self { part: start..end, ..self.clone() })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.part.len() == self.text.len()
+    }
+
+    pub fn shows(&self, offset: usize) -> bool {
+        self.is_whole() || (self.part.start..=self.part.end).contains(&offset)
+    }
+
+    fn shown(&self) -> &str {
+        &self.text[self.part.clone()]
     }
 
     pub fn line_count(&self) -> usize {
         self.starts.len()
+    }
+
+    /// The lines in the textarea.
+    pub fn rows(&self) -> Range<usize> {
+        self.line_at(self.part.start)..self.line_at(self.part.end) + 1
     }
 
     /// Counts from 0.
@@ -40,45 +98,73 @@ impl Source {
         start(lines.start)..start(lines.end)
     }
 
-    /// The text as a textarea holds it.
-    pub fn value(&self) -> Cow<'_, str> {
-        match self.text.contains('\r') {
-            true => self.text.replace("\r\n", "\n").replace("\r", "\n").into(),
-            false => Cow::Borrowed(&self.text),
-        }
+    /// As much of `lines` as is in the textarea.
+    pub fn shown_range(&self, lines: Range<usize>) -> Range<usize> {
+        let range = self.range(lines);
+        range.start.max(self.part.start)..range.end.min(self.part.end)
     }
 
-    /// The text after the textarea changed to `value`. Lines that were not touched keep their CRs.
-    pub fn edited(&self, value: &str) -> Rc<Self> {
-        if !self.text.contains('\r') {
-            return Self::new(value);
-        }
+    /// The textarea's value.
+    pub fn value(&self) -> Cow<'_, str> {
+        if self.has_cr { without_crs(self.shown()).into() } else { self.shown().into() }
+    }
+
+    /// What changes in the text when the textarea's value becomes `value`. Lines that were not
+    /// touched keep their CRs.
+    pub fn change<'a>(&self, value: &'a str) -> (Range<usize>, &'a str) {
         let old = self.value();
         let (removed, inserted) = difference(&old, value);
-        let offset = |at| self.offset(utf16_length(&old[..at]));
-        self.spliced(offset(removed.start)..offset(removed.end), inserted)
+        let offset = |at| match self.has_cr {
+            true => self.offset(utf16_length(&old[..at])),
+            false => self.part.start + at,
+        };
+        (offset(removed.start)..offset(removed.end), inserted)
+    }
+
+    /// The text when all of it, and not only the part that is shown, has become `value`.
+    pub fn revised(&self, value: &str) -> Rc<Self> {
+        let whole = Self { part: 0..self.text.len(), ..self.clone() };
+        let (removed, inserted) = whole.change(value);
+        whole.spliced(removed, inserted)
     }
 
     pub fn spliced(&self, range: Range<usize>, with: &str) -> Rc<Self> {
-        let before = &self.text[..range.start];
-        let after = [with, &self.text[range.end..]].concat();
+        let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
         // A lone CR must not pair up with an LF that the textarea shows as a second line break.
-        let apart = if before.ends_with('\r') && after.starts_with('\n') { "\n" } else { "" };
-        Self::new(&[before, apart, &after].concat())
+        let next = if with.is_empty() { after } else { with };
+        let apart = if before.ends_with('\r') && next.starts_with('\n') { "\n" } else { "" };
+        let mut source = Self::whole(&[before, apart, with, after].concat());
+        if self.shows(range.start) && self.shows(range.end) {
+            source.part = self.part.start..source.text.len() - (self.text.len() - self.part.end);
+        }
+        source.fitted(range.start)
     }
 
     /// The byte offset of a position in the textarea.
     pub fn offset(&self, position: usize) -> usize {
-        let mut units = 0;
-        let mut previous = 0;
-        let found = self.text.bytes().position(|byte| {
-            let width = if previous == b'\r' && byte == b'\n' { 0 } else { utf16_width(byte) };
-            previous = byte;
-            units += width;
-            units > position
-        });
-        found.unwrap_or(self.text.len())
+        self.part.start + byte_offset(self.shown(), position, true)
     }
+}
+
+pub fn without_crs(text: &str) -> String {
+    text.replace("\r\n", "\n").replace("\r", "\n")
+}
+
+/// The nearest boundary between characters that is not after `offset`.
+pub fn boundary(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+/// The offset of a position that counts in UTF-16. With `folded`, a CRLF counts once.
+pub fn byte_offset(text: &str, position: usize, folded: bool) -> usize {
+    let mut units = 0;
+    let mut previous = 0;
+    let found = text.bytes().position(|byte| {
+        units += if folded && (previous, byte) == (b'\r', b'\n') { 0 } else { utf16_width(byte) };
+        previous = byte;
+        units > position
+    });
+    found.unwrap_or(text.len())
 }
 
 /// The UTF-16 units of the character that starts with `byte`.
@@ -96,10 +182,7 @@ pub fn utf16_length(text: &str) -> usize {
 
 /// The one stretch of `old` that has to change to give `new`, and what goes there.
 pub fn difference<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) {
-    let mut start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    while !old.is_char_boundary(start) {
-        start -= 1;
-    }
+    let start = boundary(old, old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
     let ends = old[start..].bytes().rev().zip(new[start..].bytes().rev());
     let mut kept = ends.take_while(|(a, b)| a == b).count();
     while !old.is_char_boundary(old.len() - kept) {

@@ -8,8 +8,9 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, HtmlDocument, HtmlElement, HtmlTextAreaElement, InputEvent};
 
-use super::source::{Source, difference, utf16_length};
-use super::state::{Action, Rewrite, Scroll, State};
+use super::browser::BOOT;
+use super::source::{Source, difference, is_large, utf16_length};
+use super::state::{Action, Input, Rewrite, Scroll, State};
 use super::{browser, dispatch};
 
 pub const ID: &str = "input";
@@ -27,6 +28,7 @@ const UNDOABLE_WORK: usize = 200_000;
 thread_local! {
     /// The page is writing, so `input` events are its own echo.
     static WRITING: Cell<bool> = const { Cell::new(false) };
+    static OVER_ALL: Cell<bool> = const { Cell::new(false) };
     static LINES: Cell<usize> = const { Cell::new(1) };
 }
 
@@ -44,21 +46,56 @@ fn selection(area: &HtmlTextAreaElement) -> std::ops::Range<usize> {
     position(area.selection_start())..position(area.selection_end())
 }
 
+/// Whether everything is selected. With a large text, that stands for more than the textarea holds.
+fn all_selected(area: &HtmlTextAreaElement) -> bool {
+    selection(area) == (0..area.text_length() as usize)
+}
+
+pub fn report_before_input(event: &Event) {
+    let input: &InputEvent = event.unchecked_ref();
+    OVER_ALL.set(all_selected(&browser::target(event)));
+    if input.input_type() == "insertText" {
+        report_insertion(event, &input.data().unwrap_or_default());
+    }
+}
+
 pub fn report_input(event: &Event) {
     if WRITING.get() {
         return;
     }
     let area: HtmlTextAreaElement = browser::target(event);
     let kind = event.dyn_ref::<InputEvent>().map(InputEvent::input_type).unwrap_or_default();
-    let typed = !kind.starts_with("history") && kind != "insertFromPaste";
-    dispatch(Action::Edit { value: area.value().into(), caret: selection(&area).end, typed });
+    let undone = kind.starts_with("history");
+    let over_all = OVER_ALL.take() && !undone;
+    let input = Input { recalled: undone || kind == "insertFromPaste", over_all };
+    dispatch(Action::Edit(area.value().into(), selection(&area).end, input));
 }
 
 pub fn report_paste(event: &Event) {
     let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
-    let text = data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-    if text.contains('\r') {
-        dispatch(Action::Paste(selection(&browser::target(event)), text.into()));
+    let text = data.and_then(|data| data.get_data("text/plain").ok());
+    report_insertion(event, &text.unwrap_or_default());
+}
+
+fn report_insertion(event: &Event, text: &str) {
+    let area: HtmlTextAreaElement = browser::target(event);
+    if is_large(text) {
+        event.prevent_default();
+    }
+    if !area.read_only() && (event.default_prevented() || text.contains('\r')) {
+        dispatch(Action::Paste(selection(&area), text.into()));
+    }
+}
+
+/// Select All and then Copy or Cut takes the whole of a large text.
+pub fn copy_whole(event: &Event, text: &str) {
+    let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+    if let Some(data) = data.filter(|_| all_selected(&browser::target(event))) {
+        _ = data.set_data("text/plain", text);
+        event.prevent_default();
+        if event.type_() == "cut" {
+            insert("");
+        }
     }
 }
 
@@ -86,9 +123,9 @@ fn line_height(area: &HtmlTextAreaElement) -> f64 {
 /// Does what `state` asks of the textarea and `before` did not.
 pub fn follow(before: Option<&State>, state: &State) {
     let Some(area) = area() else { return };
-    LINES.set(state.source.line_count());
+    LINES.set(state.source.rows().len());
     if before.is_none_or(|before| !Rc::ptr_eq(&before.rewrite, &state.rewrite)) {
-        write(&area, &state.source, *state.rewrite);
+        write(&area, &state.source, &state.rewrite);
     }
     let asked = |state: &State| state.reveal.as_ref().map(Rc::as_ptr);
     if let Some(offset) = state.reveal.as_deref().filter(|_| before.and_then(asked) != asked(state))
@@ -97,34 +134,47 @@ pub fn follow(before: Option<&State>, state: &State) {
     }
 }
 
-fn write(area: &HtmlTextAreaElement, source: &Source, rewrite: Rewrite) {
-    let (old, new) = (area.value(), source.value());
+fn write(area: &HtmlTextAreaElement, source: &Source, rewrite: &Rewrite) {
+    let hold = |value: &str| {
+        if area.value() != value {
+            area.set_value(value);
+        }
+    };
+    if let Rewrite::Undoable(before) = rewrite {
+        hold(&before.value());
+        edit(area, &before.value(), &source.value());
+    }
+    hold(&source.value());
+    let Source { text, part, .. } = source;
+    BOOT.with(|boot| boot.surround(&text[..part.start], &text[part.end..]));
+}
+
+fn edit(area: &HtmlTextAreaElement, old: &str, new: &str) {
     // A change to the CRs alone still needs its step in the history.
-    let (removed, inserted) =
-        if old == new { (0..old.len(), &*new) } else { difference(&old, &new) };
+    let (removed, inserted) = if old == new { (0..old.len(), new) } else { difference(old, new) };
     let lines = inserted.lines().count();
-    let quick =
-        lines <= UNDOABLE_LINES && (lines <= 4 || lines * source.line_count() <= UNDOABLE_WORK);
-    if rewrite == Rewrite::Undoable && quick {
-        let position = |offset| utf16_length(&old[..offset]) as u32;
-        let start = position(removed.start);
-        _ = area.set_selection_range(start, position(removed.end));
-        _ = area.focus();
-        WRITING.set(true);
-        // The only way to make an edit that the textarea's own Undo reverts.
-        let page: HtmlDocument = document().unchecked_into();
-        _ = page.exec_command_with_show_ui_and_value("insertText", false, inserted);
-        WRITING.set(false);
-        _ = area.set_selection_range(start, start);
+    if lines > UNDOABLE_LINES || lines * LINES.get() > UNDOABLE_WORK {
+        return;
     }
-    if area.value() != new {
-        area.set_value(&new);
-    }
+    let position = |offset| utf16_length(&old[..offset]) as u32;
+    let start = position(removed.start);
+    _ = area.set_selection_range(start, position(removed.end));
+    _ = area.focus();
+    WRITING.set(true);
+    insert(inserted);
+    WRITING.set(false);
+    _ = area.set_selection_range(start, start);
+}
+
+/// The only way to make an edit that the textarea's own Undo reverts.
+fn insert(text: &str) {
+    let page: HtmlDocument = document().unchecked_into();
+    _ = page.exec_command_with_show_ui_and_value("insertText", false, text);
 }
 
 /// Scrolls the textarea, and never the page, until `offset` is in view.
 fn reveal(area: &HtmlTextAreaElement, source: &Source, offset: usize) {
-    let line = source.line_at(offset);
+    let line = source.line_at(offset).saturating_sub(source.rows().start);
     let drawn = browser::element(LAYER_ID).filter(|_| wraps(source));
     let top = match drawn.and_then(|layer| layer.child_nodes().item(line as u32)) {
         Some(drawn) => drawn.unchecked_into::<HtmlElement>().offset_top(),

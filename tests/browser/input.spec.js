@@ -1,6 +1,6 @@
 // Files, pastes, line endings and large input.
 
-import { PIPEFAIL, argvs, expect, test } from "./support.js";
+import { PIPEFAIL, argvs, clipboard, expect, test } from "./support.js";
 
 const CRLF_SCRIPT = "#!/bin/sh\r\ntouch é😀\r\nls one\r\n";
 
@@ -72,21 +72,48 @@ test("a file can be dropped anywhere", async ({ app, page }) => {
   await app.expectRun(["echo", "dropped"]);
 });
 
-test("a 5 MB stream is read in slices, with few elements, and can be typed in", async ({
-  app,
-  page,
-}) => {
+test("a 5 MB paste is read whole, and edited a part at a time", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const stream = pods(11_000);
   expect(stream.length).toBeGreaterThan(5 << 20);
-  await app.openFile("chart.yaml", stream);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), stream);
+  await app.editor.press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
   await app.expectRun(["echo", "0"]);
+  await expect(app.commands.last()).toHaveText("10988 more ›");
   expect(await page.locator("*").count()).toBeLessThan(2_000);
-  await app.editor.press("ControlOrMeta+End");
-  await app.expectRun(["echo", "10999"]);
-  await expect(page.locator(".layer > div", { hasText: "echo 10999" })).toBeInViewport();
-  for (let step = 0; step < " | wc -c']\n".length; step++) await page.keyboard.press("ArrowLeft");
+
+  await app.button("Later lines").click();
+  await app.button("Later lines").click();
+  await app.editor.evaluate((/** @type {HTMLTextAreaElement} */ area) => {
+    const at = area.value.indexOf("echo 70 ") + "echo 70".length;
+    area.focus();
+    area.setSelectionRange(at, at);
+  });
   await page.keyboard.type("xy");
-  await app.expectRun(["echo", "10999xy"]);
+  await app.expectRun(["echo", "70xy"]);
+  await expect(page.locator(".layer > div", { hasText: "echo 70xy" })).toBeInViewport();
+
+  const edited = stream.replace("echo 70 ", "echo 70xy ");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+c");
+  expect((await clipboard(page)) === edited).toBe(true);
+  await page.keyboard.type("a");
+  await app.expectRun(["a"]);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.commands.last()).toContainText("more ›");
+});
+
+test("a fault at the end of a large text is shown, fixed and undone", async ({ app, page }) => {
+  const faulty = pods(1).replace(/command: .*/, "command: [sleep, 3600]");
+  await app.openFile("chart.yaml", pods(1_000) + faulty);
+  await expect(page.locator(".layer .error")).toHaveText("3600");
+  await app.button("Earlier lines").click();
+  await app.fix.click();
+  await expect(app.findings).toHaveText("No findings");
+  await app.expectRun(["sleep", "3600"]);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.findings).toContainText("Error, line 12012");
 });
 
 test("a huge script is drawn a page at a time, and converted on request", async ({ app, page }) => {

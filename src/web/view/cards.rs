@@ -13,7 +13,7 @@ use crate::report::{Equivalent, Verdict, detect};
 use crate::text::Span;
 use crate::tools::{self, Target};
 use crate::web::light::Surface;
-use crate::web::source::Source;
+use crate::web::source::byte_offset;
 use crate::web::state::{Action, State};
 use crate::web::tag::{Tag, div, span, tag};
 use crate::web::{browser, dispatch};
@@ -103,7 +103,7 @@ fn listing(equivalent: &Rc<Equivalent>, surface: Surface, lit: &[Span]) -> Tag {
 /// Where the pointer is in a listing's text.
 fn pointed_offset(event: &Event) -> Option<usize> {
     let (node, position) = browser::pointed_at(event)?;
-    let mut offset = Source::new(&node.node_value()?).offset(position);
+    let mut offset = byte_offset(&node.node_value()?, position, false);
     let mut run = node.parent_node()?;
     while let Some(before) = run.previous_sibling() {
         offset += before.text_content()?.len();

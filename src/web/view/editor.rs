@@ -11,6 +11,7 @@ use super::{Part, same_result, same_text};
 use crate::text::Span;
 use crate::tools::{self, TOOLS};
 use crate::web::light::Surface;
+use crate::web::source::Source;
 use crate::web::state::{Action, Scroll, State};
 use crate::web::tag::{Tag, div, span, tag};
 use crate::web::{browser, dispatch, textarea};
@@ -88,22 +89,33 @@ fn remarks(state: &State) -> Tag {
         }
         remarks.add(guess);
     }
-    if state.source.text.contains("\r\n") && !state.is_readonly() {
+    if state.source.has_cr && !state.is_readonly() {
         let drop = button("small", "Read it with LF", Action::DropCarriageReturns);
         remarks.add(
             tag("p", "").text("Its lines end in CRLF, as Windows saves and copies.").child(drop),
         );
     }
-    remarks
+    remarks.maybe((!state.source.is_whole()).then(|| part(&state.source)))
+}
+
+fn part(source: &Source) -> Tag {
+    let (rows, Range { start, end }) = (source.rows(), source.part.clone());
+    let (first, last, all) = (rows.start + 1, rows.end, source.line_count());
+    let step = |label, offset| button("small", label, Action::Reveal(offset));
+    tag("p", "")
+        .text(&format!("All {all} lines are read. The editor holds {first} to {last}."))
+        .maybe((start > 0).then(|| step("Earlier lines", start - 1)))
+        .maybe((end < source.text.len()).then(|| step("Later lines", end + 4)))
 }
 
 fn editor(state: &State) -> Tag {
     let source = &state.source;
     let wraps = textarea::wraps(source);
     let Scroll { first, x, y } = state.scroll;
-    let first = if wraps { 0 } else { first.min(source.line_count() - 1) };
-    let lines = first..source.line_count().min(first + textarea::WINDOW_LINES);
-    let painted = source.range(lines.clone()).len() <= PAINTED_BYTES;
+    let rows = source.rows();
+    let first = rows.start + if wraps { 0 } else { first.min(rows.len() - 1) };
+    let lines = first..rows.end.min(first + textarea::WINDOW_LINES);
+    let painted = source.shown_range(lines.clone()).len() <= PAINTED_BYTES;
     let layer =
         div("layer").attr("id", textarea::LAYER_ID).style(&format!("translate:{x}px {y}px"));
     let layer = if painted { highlight(state, layer, lines) } else { layer };
@@ -116,11 +128,18 @@ fn editor(state: &State) -> Tag {
     div(class)
         .style(&format!("--digits:{digits}"))
         .child(div("window").attr("aria-hidden", "true").child(layer))
-        .child(field(state.is_readonly(), wraps))
+        .child(field(state, wraps))
 }
 
-fn field(readonly: bool, wraps: bool) -> Tag {
-    tag("textarea", "")
+fn field(state: &State, wraps: bool) -> Tag {
+    let mut field = tag("textarea", "");
+    if !state.source.is_whole() {
+        for kind in [ListenerKind::oncopy, ListenerKind::oncut] {
+            let text = state.source.text.clone();
+            field = field.on(kind, move |event| textarea::copy_whole(event, &text));
+        }
+    }
+    field
         .attr("id", textarea::ID)
         .attr("placeholder", "Paste a command, or the file that holds it")
         // Spell checkers and translators may send the text away.
@@ -129,7 +148,8 @@ fn field(readonly: bool, wraps: bool) -> Tag {
         .attr("autocapitalize", "off")
         .attr("autocorrect", "off")
         .attr("autocomplete", "off")
-        .property("readOnly", readonly)
+        .property("readOnly", state.is_readonly())
+        .on(ListenerKind::other("beforeinput".into()), textarea::report_before_input)
         .on(ListenerKind::oninput, textarea::report_input)
         .on(ListenerKind::onpaste, textarea::report_paste)
         .on(ListenerKind::onscroll, move |event| textarea::report_scroll(event, wraps))
@@ -144,14 +164,14 @@ fn field(readonly: bool, wraps: bool) -> Tag {
 
 fn highlight(state: &State, mut layer: Tag, lines: Range<usize>) -> Tag {
     let source = &state.source;
-    let range = source.range(lines.clone());
+    let range = source.shown_range(lines.clone());
     let mut canvas = Canvas::new(&source.text[range.clone()], range.start);
     canvas.highlight(state.selection.report().format.language);
     if state.is_current() {
         annotate(state, &mut canvas, Span::new(range.start, range.end));
     }
     for line in lines {
-        let range = source.range(line..line + 1);
+        let range = source.shown_range(line..line + 1);
         let text = &source.text[range.clone()];
         let end = range.start + text.trim_end_matches(['\n', '\r']).len();
         let row = div(if text.contains('\r') { "cr" } else { "" });

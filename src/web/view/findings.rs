@@ -111,7 +111,7 @@ fn first_sentence(message: &str) -> (&str, &str) {
 
 fn offer(state: &State, fix: &Fix, best: bool) -> Tag {
     let title = ["Fix: ", &fix.title].concat();
-    let action = Action::Fix(fix.edits.as_slice().into(), state.source.clone());
+    let action = Action::Fix(fix.edits.as_slice().into(), state.source.text.clone());
     let control = match state.is_readonly() {
         true => paragraph("", &title),
         false => prose(button(if best { "primary" } else { "" }, "", action), &title),

@@ -5,6 +5,7 @@ use yew::virtual_dom::ListenerKind;
 
 use crate::command::Severity;
 use crate::share::visible;
+use crate::web::source::boundary;
 use crate::web::state::Action;
 use crate::web::tag::{Tag, div, span, tag};
 use crate::web::{browser, dispatch};
@@ -84,7 +85,7 @@ pub fn clipped(text: &str, bytes: usize) -> String {
 
 /// At most `bytes` of `text`.
 pub fn head(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+    &text[..boundary(text, bytes)]
 }
 
 pub fn count(number: usize, noun: &str) -> String {

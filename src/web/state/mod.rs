@@ -1,0 +1,186 @@
+//! Everything the page knows. Only the reducer changes it.
+
+mod action;
+mod editing;
+mod reducer;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use action::{Action, Input};
+
+use super::light::Word;
+use super::outcome::{Reader, Selection};
+use super::source::Source;
+use crate::command::{Options, Place};
+use crate::share;
+use crate::tools::{self, MAIN_CARDS, Target};
+
+#[derive(Clone)]
+pub struct State {
+    pub source: Rc<Source>,
+    pub options: Options,
+    /// The user's choice of variant, on the cards that have one.
+    pub variants: Vec<&'static Target>,
+    /// The last finished analysis, and the command that is selected in it.
+    pub selection: Rc<Selection>,
+    pub progress: Progress,
+    /// The command to select when the analysis finishes.
+    aim: Aim,
+    /// The whole text with its CRs, should the textarea's next change be a paste, an undo or a redo.
+    expected: Option<Rc<Source>>,
+    /// The text is the user's work, not an example or a link as it came.
+    pub edited: bool,
+    /// The user's work that was last replaced.
+    pub earlier: Option<Rc<share::State>>,
+    /// The last change that the page, and not the user, made to the text.
+    pub rewrite: Rc<Rewrite>,
+    /// An offset that was last asked to be scrolled into view.
+    pub reveal: Option<Rc<usize>>,
+    caret: usize,
+    pub scroll: Scroll,
+    pub light: Option<Word>,
+    /// How many pages of each long list are shown.
+    pub pages: usize,
+    pub more_tools: bool,
+    pub embed: Option<Embed>,
+    pub sharing: Sharing,
+    pub notice: Option<&'static str>,
+    pub toast: Option<&'static str>,
+}
+
+#[derive(Clone)]
+pub enum Progress {
+    Done,
+    Reading(Rc<RefCell<Reader>>),
+    /// Not analysed: the page is starting, or the engine trapped on this text.
+    Halted,
+}
+
+#[derive(Clone, Copy)]
+pub enum Aim {
+    Command(usize),
+    Same,
+    Caret,
+    /// The first with something wrong, or else the first.
+    Trouble,
+}
+
+pub enum Rewrite {
+    /// An edit of this text in the textarea's own history. It takes the focus.
+    Undoable(Rc<Source>),
+    Quiet,
+}
+
+/// The highlight layer's first line, and where that line is drawn, in pixels.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Scroll {
+    pub first: usize,
+    pub x: i32,
+    pub y: i32,
+}
+
+/// The settings of the compact view.
+#[derive(Clone, PartialEq)]
+pub struct Embed {
+    pub readonly: bool,
+    /// The cards, unless they are the usual four.
+    pub show: Option<Vec<&'static Target>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Panel {
+    Share,
+    Embed,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Sharing {
+    pub panel: Option<Panel>,
+    /// The secrets that the user chose to share.
+    pub kept: Vec<String>,
+    /// The cards that are left out of the embed.
+    pub hidden: Vec<String>,
+    pub readonly: bool,
+    pub preview_height: Option<usize>,
+}
+
+impl State {
+    pub fn new(embed: Option<Embed>) -> Self {
+        Self {
+            source: Source::new(""),
+            options: Options::default(),
+            variants: Vec::new(),
+            selection: Selection::new(Reader::read("", &Options::default()), 0),
+            progress: Progress::Halted,
+            aim: Aim::Trouble,
+            expected: None,
+            edited: false,
+            earlier: None,
+            rewrite: Rc::new(Rewrite::Quiet),
+            reveal: None,
+            caret: 0,
+            scroll: Scroll::default(),
+            light: None,
+            pages: 1,
+            more_tools: false,
+            embed,
+            sharing: Sharing::default(),
+            notice: None,
+            toast: None,
+        }
+    }
+
+    /// What a link holds. Values left over from other text are no part of it.
+    pub fn scene(&self) -> share::State {
+        let mut scene = share::State { text: self.source.text.to_string(), ..self.settings() };
+        let used = &self.selection.report().variables;
+        for name in self.options.values.keys().filter(|_| self.is_current()) {
+            if !used.iter().any(|variable| variable.name == *name) {
+                scene.options.values.remove(name);
+            }
+        }
+        scene
+    }
+
+    /// Everything but the text.
+    pub fn settings(&self) -> share::State {
+        share::State {
+            text: String::new(),
+            options: self.options.clone(),
+            command: self.selection.command,
+            variants: self.variants.iter().map(|target| target.id()).collect(),
+        }
+    }
+
+    /// Whether the report's spans are those of the text.
+    pub fn is_current(&self) -> bool {
+        matches!(self.progress, Progress::Done)
+    }
+
+    pub fn is_readonly(&self) -> bool {
+        self.embed.as_ref().is_some_and(|embed| embed.readonly)
+    }
+
+    /// Whether fixes and equivalents wait to be asked for, because each would hold up the keyboard.
+    pub fn holds_back(&self) -> bool {
+        self.selection.outcome.heavy && self.pages == 1
+    }
+
+    /// The target of each card that is shown.
+    pub fn cards(&self) -> Vec<&'static Target> {
+        if let Some(Embed { show: Some(targets), .. }) = &self.embed {
+            return targets.clone();
+        }
+        let mut cards = MAIN_CARDS.to_vec();
+        for target in tools::targets().filter(|_| self.more_tools && self.embed.is_none()) {
+            if !cards.contains(&target.card) {
+                cards.push(target.card);
+            }
+        }
+        let place = self.selection.traced().map_or(Place::Terminal, |traced| traced.command.place);
+        let chosen = |card| self.variants.iter().copied().find(|target| target.card == card);
+        let target = |card| chosen(card).or_else(|| tools::default_target(card, place));
+        cards.into_iter().filter_map(target).collect()
+    }
+}
