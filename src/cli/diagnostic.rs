@@ -49,13 +49,17 @@ impl<'a> Diagnostics<'a> {
             Severity::Note => Level::NOTE,
         };
         let start = finding.span.start;
-        let origin = Origin::path(&self.name).line(self.lines.line(start));
+        let (line, column) = (self.lines.line(start), self.lines.column(start));
         let Excerpt { source, first_line, ranges } = self.excerpt(&[finding.span]);
-        let underlines = ranges.into_iter().map(|range| AnnotationKind::Primary.span(range));
+        // The renderer counts columns in the excerpt, which a stand-in or a cut line would shift.
+        let shifted = source[..ranges[0].start].chars().count() + 1 != column;
+        let origin = shifted.then(|| Origin::path(&self.name).line(line).char_column(column));
+        let snippet = Snippet::source(source).line_start(first_line);
+        let snippet = snippet.path((!shifted).then_some(&*self.name));
         let printed = finding.tool_error.iter().map(|error| visible_lines(error));
         Group::with_title(level.primary_title(visible(&finding.message)).id(finding.rule.name))
-            .element(origin.char_column(self.lines.column(start)))
-            .element(Snippet::source(source).line_start(first_line).annotations(underlines))
+            .elements(origin)
+            .element(snippet.annotation(AnnotationKind::Primary.span(ranges[0].clone())))
             .elements(printed.map(|error| Level::NOTE.with_name("prints").message(error)))
     }
 

@@ -71,6 +71,9 @@
     g'
     done
   probes: [[probe, a, b], [probe, c], [probe, d], [probe, e], [probe, "f\ng"]]
+- name: a session copied on Windows
+  input: "$ probe a \\\r\n> b\r\noutput\r\n"
+  probes: [[probe, a, b]]
 - name: the file that cat printed is what was meant
   input: "$ cat user-data\nruncmd:\n- probe a\n$ \n"
   format: cloud-init
@@ -79,6 +82,9 @@
   input: "$ cat user-data\nruncmd:\n- probe a\n"
   from: shell
   runs: [[cat, user-data]]
+- name: a program with a comment is not BusyBox's prompt
+  input: "/usr/local/probe # start it\n"
+  runs: [[/usr/local/probe]]
 - name: a lone hash may be a prompt
   input: "# probe a\n"
   finds: ["note ambiguous-paste: #"]
@@ -121,6 +127,10 @@
   input: "command:\n- sh\n- -c\n- |\nprobe a\nprobe b\n"
   probes: [[probe, a], [probe, b]]
   finds: ["note ambiguous-paste: probe a"]
+- name: only the script is flush
+  input: "command:\n  - sh\n  - -c\n  - |\nif true; then\n  probe a\nfi\nargs: []\n"
+  probes: [[probe, a]]
+  set_aside: [the loss of a script's indentation]
 - name: a flattened pod
   input: |
     apiVersion: v1
@@ -278,6 +288,18 @@
 - name: cron's line in the journal
   input: "May  1 10:00:01 node CRON[81]: (root) CMD (probe a > /dev/null)\n"
   argv: [[/bin/sh, -c, probe a > /dev/null]]
+- name: a coloured log of a resource with a key
+  input: "\e[1ma.b[\"c d\"] (local-exec):\e[0m Executing: [\"/bin/sh\" \"-c\" \"probe\"]\n"
+  argv: [[/bin/sh, -c, probe]]
+- name: Ansible's result alone
+  input: '{"changed": true, "cmd": "probe a", "rc": 1}'
+  argv: [[/bin/sh, -c, probe a]]
+- name: a runtime's message alone
+  input: 'exec: "probe": executable file not found in $PATH'
+  argv: [[probe]]
+- name: a journal with no command in it says so
+  input: "May 01 10:00:00 node systemd[1]: Started\n"
+  finds: ["note ambiguous-paste: May 01 10:00:00 node systemd[1]: "]
 - name: a command that greps a log is not a log
   input: "grep 'Debug: Executing: ' log | probe '\"cmd\": \"a\"'\n"
   set_aside: []

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::report::{Engine, Source};
 use crate::syntax::Language;
+use crate::text::listed;
 use crate::tools::{self, Likeness, TOOLS, Tool};
 
 /// Prose, other languages and data. They may quote a config, but no tool runs it from there.
@@ -50,10 +51,6 @@ pub struct Name {
     path: String,
     extension: String,
     engine: Option<Engine>,
-}
-
-pub fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item == word)
 }
 
 impl Name {

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::classify::listed;
 use crate::report::Report;
 use crate::rules::{limit, syntax_error};
 use crate::syntax::Language;
-use crate::text::{Lines, Span, line_ranges};
+use crate::text::{Lines, Span, line_ranges, listed};
 
 const YAML_KEYS: &str = "command args entrypoint runcmd bootcmd preKubeadmCommands \
     postKubeadmCommands bootCommands ansible.builtin.command ansible.builtin.shell";

@@ -1,9 +1,9 @@
 //! YAML whose indentation is gone. The keys that bear on a command are put back in their places.
 
-use super::lines::{Line, code, lines, listed};
+use super::lines::{Line, code, lines};
 use super::{Peeling, detect};
 use crate::syntax::Language;
-use crate::text::Text;
+use crate::text::{Text, listed};
 use crate::tools::Likeness;
 
 const COMMANDS: &str = "command args entrypoint runcmd bootcmd preKubeadmCommands \
@@ -23,7 +23,7 @@ const CHILDREN: [(&str, &str); 5] = [
 pub fn command_keys(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
     code(string).next().filter(Line::is_yaml)?;
-    let is_flush = lines(string).all(|line| line.indent() == 0 || line.is_blank());
+    let is_flush = lines(string).all(|line| line.indent() == 0 || !line.is_yaml());
     let is_yaml = peeling.chosen().is_none_or(|chosen| chosen.language == Language::Yaml);
     let sign = (is_flush && is_yaml).then(|| sign_of_loss(string))??;
     let mut rebuilt = Rebuilt::default();
@@ -57,7 +57,7 @@ fn sign_of_loss(string: &str) -> Option<Line<'_>> {
     let was_deeper = |(above, line): &(Line<'_>, Line<'_>)| {
         let is_key = line.key().is_some() && !line.is_item();
         match above.entry() {
-            _ if above.opens_block() => !line.is_yaml(),
+            _ if above.opens_block() => !line.is_yaml() && line.indent() == 0,
             (_, Some(_), _) if above.is_item() => is_key,
             (_, Some(key), "") => is_key && is_parent(module(key)),
             _ => false,

@@ -86,9 +86,35 @@ pub fn log_prefixes(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     });
     let boxed = prefix.contains(BOX);
     peeling.aside(if boxed { "the box around an error" } else { "the log's prefixes" });
-    Some(unprefixed(text, &widths.collect::<Vec<_>>(), prefix))
+    let messages = peeling.part(unprefixed(text, &widths.collect::<Vec<_>>(), prefix), None);
+    if messages.rank() == 0 {
+        let message = "No tool logs a command in this way, so the lines are read as a script.";
+        peeling.assume(text.span_of(first.range_of(prefix)), message);
+    }
+    peeling.join(vec![messages]).map(|(messages, _)| messages)
 }
 
+/// The codes that colour a log or a diff. One that does not start a line may be a script's own.
+pub fn colours(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    string.trim_ascii_start().starts_with(COLOUR).then_some(())?;
+    let (mut plain, mut done) = (Text::new(), 0);
+    for (start, _) in string.match_indices(COLOUR) {
+        let codes = &string[start + COLOUR.len()..];
+        let rest = codes.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        if rest.starts_with(['m', 'K']) {
+            plain.push_slice(text, done..start);
+            done = string.len() - rest.len() + 1;
+        }
+    }
+    (done > 0).then(|| {
+        peeling.aside("colour codes");
+        plain.push_slice(text, done..text.len());
+        plain
+    })
+}
+
+const COLOUR: &str = "\u{1b}[";
 const BOX: [char; 3] = ['│', '╷', '╵'];
 
 /// The length of a box's edge, of `2024-05-01T10:00:00Z `, or of `May 01 10:00:00 host name[1]: `.

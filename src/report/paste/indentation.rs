@@ -96,3 +96,38 @@ pub fn orphans(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         cut
     })
 }
+
+/// A block scalar whose lines are flush left, under a key that has kept its place.
+pub fn flush_scripts(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    let mut above = code(string).next().filter(Line::is_yaml)?;
+    let (mut restored, mut done) = (Text::new(), 0);
+    let mut script: Option<(usize, String)> = None;
+    let mut first = None;
+    for line in filled(string) {
+        script.take_if(|(column, _)| line.indent() <= *column && line.is_yaml());
+        let is_flush = line.indent() == 0 && !line.body.starts_with(['#', '.']);
+        if script.is_none() && is_flush && above.opens_block() && !line.is_yaml() {
+            let column = above.entry().0;
+            script = Some((column, " ".repeat(column + 2)));
+            first = first.or(Some(line));
+        }
+        if let Some((_, indent)) = &script {
+            restored.push_slice(text, done..line.start);
+            restored.push_str(indent);
+            done = line.start;
+        }
+        above = line;
+    }
+    let first = first?;
+    restored.push_slice(text, done..text.len());
+    is_recognised(restored.as_str()).then(|| {
+        peeling.aside("the loss of a script's indentation");
+        peeling.assume(
+            text.span_of(first.range_of(first.body)),
+            "This script is read as if it were indented under the line above. If the file itself \
+             is like this, it is not valid YAML.",
+        );
+        restored
+    })
+}

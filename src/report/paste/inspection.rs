@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Peeling;
-use super::lines::{Line, filled, holds, lines, listed, outside_strings};
+use super::lines::{Line, filled, holds, lines, outside_strings};
 use super::logs::{json_array, spaced_words, strings};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub fn inspected_commands(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     described(text, peeling).or_else(|| inspected(text, peeling))

@@ -98,10 +98,6 @@ pub fn holds(text: &str, needle: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
 }
 
-pub fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item == word)
-}
-
 /// The `kept` ends of lines, in order. Each new line that a fix adds gets `prefix`.
 pub fn unprefixed(text: &Text, kept: &[Range<usize>], prefix: &str) -> Text {
     let mut inner = Text::new();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::lines::{self, Line, Strings, filled, holds, lines, listed, unprefixed};
+use super::lines::{self, Line, Strings, filled, holds, lines, unprefixed};
 use super::prose::is_sentence;
 use super::{Peeling, is_recognised};
-use crate::text::Text;
+use crate::text::{Text, listed};
 use crate::tools;
 
 const SHELL_LABELS: &str = "sh bash zsh shell console shell-session";

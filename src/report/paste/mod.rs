@@ -49,6 +49,7 @@ type Shape = fn(&Text, &mut Peeling<'_>) -> Option<Text>;
 
 /// Outermost first.
 const SHAPES: &[Shape] = &[
+    gutter::colours,
     markdown::quotation,
     gutter::line_numbers,
     prompt::session,
@@ -65,6 +66,7 @@ const SHAPES: &[Shape] = &[
     indentation::first_line,
     indentation::orphans,
     flattened::command_keys,
+    indentation::flush_scripts,
 ];
 
 pub fn clean(input: &str, source: Source, options: &Options) -> Paste {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::lines::{Line, Strings, filled, lines, listed, unprefixed};
+use super::lines::{Line, Strings, filled, lines, unprefixed};
 use super::prose::is_sentence;
-use super::{Part, Peeling};
-use crate::text::Text;
+use super::{Part, Peeling, is_recognised};
+use crate::text::{Text, listed};
 
 /// Words of a command that is only run to show a file, an object or a log.
 const VIEWERS: &str = "cat bat head tail less get describe inspect template status config diff \
@@ -14,11 +14,11 @@ const VIEWERS: &str = "cat bat head tail less get describe inspect template stat
 pub fn session(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
     let preamble = |line: &Line<'_>| line.body.starts_with("# ") || is_sentence(line);
-    let Some(first) = filled(string).find(|line| prompt(line).is_some() || !preamble(line)) else {
-        note_lone_comment(text, peeling);
+    let first = filled(string).find(|line| prompt(line).is_some() || !preamble(line));
+    let Some(first) = first.filter(|line| prompt(line).is_some()) else {
+        note_comment(text, peeling);
         return None;
     };
-    prompt(&first)?;
     let Session { typed, printed, shown } = Session::of(string, first.start);
     if peeling.chosen().is_none_or(|chosen| chosen.id != "shell") {
         let part = |range: &Range<usize>| peeling.part(text.slice(range.clone()), None);
@@ -34,14 +34,19 @@ pub fn session(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     Some(unprefixed(text, &typed, ""))
 }
 
-fn note_lone_comment(text: &Text, peeling: &mut Peeling<'_>) {
+/// A comment that is all there is, or that reads as a command, may be root's prompt.
+fn note_comment(text: &Text, peeling: &mut Peeling<'_>) -> Option<()> {
     let mut all = filled(text.as_str());
-    let only = all.next().filter(|_| all.next().is_none());
-    let is_command = |body: &str| body.starts_with(|c: char| c.is_ascii_lowercase() || c == '/');
-    if let Some(line) = only.filter(|line| line.body.strip_prefix("# ").is_some_and(is_command)) {
-        let message = "This is read as a comment. If the `#` is root's prompt, remove it.";
+    let line = all.next()?;
+    let (program, arguments) = line.body.strip_prefix("# ")?.split_once(' ')?;
+    let is_command = program.starts_with(|c: char| c.is_ascii_lowercase() || c == '/')
+        && (all.next().is_none()
+            || arguments.starts_with('-')
+            || listed("kubectl docker sudo", program));
+    (is_command && !is_recognised(text.as_str())).then(|| {
+        let message = "This is read as a comment. If the `#` is root's prompt, make it a `$`.";
         peeling.assume(text.span_of(line.start..line.start + 1), message);
-    }
+    })
 }
 
 #[derive(Default)]
@@ -70,7 +75,11 @@ impl Session {
             command.read(&typed);
             session.shown.extend(viewing.then_some(line.end..line.end));
             if !typed.is_blank() || command.goes_on() {
-                session.typed.push(line.after(width));
+                // A carriage return here is the clipboard's: nobody typed it.
+                session.typed.push(line.range_of(typed.body));
+                session
+                    .typed
+                    .extend(string[..line.end].ends_with('\n').then(|| line.end - 1..line.end));
             }
         }
         session
@@ -155,7 +164,13 @@ fn is_location(shown: &str, sign: char) -> bool {
     match sign {
         _ if shown.is_empty() => sign != '#',
         // `/usr/bin/true # comment` is a command, and `/usr/src # make` is BusyBox's prompt.
-        '#' if is_directory => !shown.contains("bin/") && !shown.contains('.'),
+        '#' if is_directory => {
+            let is_place = ["/home/", "/var/", "/etc/", "/usr/src", "/mnt/", "~"]
+                .iter()
+                .any(|it| first.starts_with(it));
+            (is_place || first.matches('/').count() == 1) && !first.contains('.')
+        }
+        '%' if first.starts_with('/') => false,
         _ => is_directory || (is_user && words <= 2) || (is_shell && !shown.contains(' ')),
     }
 }

@@ -1,8 +1,8 @@
 //! What people write around and between lines of code.
 
-use super::lines::{Line, filled, holds, lines, listed, outside_strings, without};
+use super::lines::{Line, filled, holds, lines, outside_strings, without};
 use super::{Peeling, detect};
-use crate::text::Text;
+use crate::text::{Text, listed};
 use crate::tools::Likeness;
 
 const ELISIONS: &str = "... .... … [...] (...) <...> […] <snip> [snip] ...snip... ⋮";

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::listed;
+
 pub struct Found {
     pub kind: &'static str,
     pub range: Range<usize>,
@@ -59,10 +61,6 @@ pub fn secrets(name: &str, text: &str) -> Vec<Found> {
 
 fn in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '+')
-}
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item == word)
 }
 
 fn kind_of_name(name: &str) -> Option<&'static str> {

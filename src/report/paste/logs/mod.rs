@@ -27,6 +27,8 @@ pub struct Logged<'a> {
     line: Line<'a>,
     /// Just after the sign.
     at: usize,
+    /// Where the next such line starts.
+    end: usize,
 }
 
 const JOINED: &str = "This log joins the arguments with spaces, so their boundaries are a guess.";
@@ -62,8 +64,8 @@ const LOGS: &[Log] = &[
         assumption: None,
     },
     Log {
-        sign: "Debug: Executing",
-        company: &[" '"],
+        sign: "Executing",
+        company: &["Debug: Executing", "Executing: '", "Executing '"],
         format: "puppet",
         rewrite: rewrite::puppet_exec,
         assumption: Some(
@@ -79,7 +81,7 @@ const LOGS: &[Log] = &[
     },
     Log {
         sign: "\"cmd\": ",
-        company: &["=> {", "\"rc\":", "\"changed\":", "\"cmd\": "],
+        company: &[""],
         format: "ansible",
         rewrite: rewrite::ansible_result,
         assumption: None,
@@ -145,7 +147,10 @@ impl Log {
         (holds(string, self.sign) && self.company.iter().any(|it| holds(string, it)))
             .then_some(())?;
         let (mut found, mut strings) = (Vec::new(), Strings::default());
-        let mut in_log = false;
+        // Ansible's result may come without the line that introduces it.
+        let is_result =
+            holds(string, "\"changed\": ") && string.trim_ascii_start().starts_with(['{', '"']);
+        let mut in_log = is_result && !holds(string, "\"apiVersion\"");
         for line in lines(text.as_str()) {
             // Logs do not balance their quotes, so strings matter only until one begins.
             let in_string = !in_log && strings.inside(&line);
@@ -153,20 +158,31 @@ impl Log {
             let at = line.body.find(self.sign).filter(|_| !in_string);
             if let Some(at) = at
                 && self.company.iter().any(|other| line.body.contains(other))
-                && (in_log
-                    || (line.start == 0 && is_bare(&line.body[..at]) && line.key().is_none()))
+                && (in_log || self.stands_alone(&line, at))
             {
-                found.push(Logged { text, line, at: line.start + at + self.sign.len() });
+                if let Some(Logged { end, .. }) = found.last_mut() {
+                    *end = line.start;
+                }
+                found.push(Logged {
+                    text,
+                    line,
+                    at: line.start + at + self.sign.len(),
+                    end: text.len(),
+                });
             }
         }
         (!found.is_empty()).then_some(found)
     }
-}
 
-/// Nothing before the sign but, at most, cron's `(user`.
-fn is_bare(before: &str) -> bool {
-    let before = before.trim_start();
-    before.is_empty() || (before.starts_with(['(', '\'']) && !before.contains(['|', ';']))
+    /// Nothing comes before the sign but, at most, cron's `(user` or Puppet's `'command`.
+    fn stands_alone(&self, line: &Line<'_>, at: usize) -> bool {
+        match line.body[..at].trim_start() {
+            // These signs are keys of a task and of a manifest too.
+            "" if self.format == "ansible" => line.start == 0 && line.key().is_none(),
+            "" => true,
+            before => before.starts_with(['(', '\'']) && !before.contains(['|', ';']),
+        }
+    }
 }
 
 /// It starts as the lines of these tools' logs do, and as no command or config does.
@@ -175,12 +191,13 @@ fn is_log_line(line: &Line<'_>) -> bool {
         |ok: [|TASK [|PLAY [|docker: |OCI runtime|Process: |● |× |Message: |rpc error|failed to \
         |starting container|container_linux.go";
     let content = line.content();
-    let mut words = content.split(' ');
+    let address = content.split_once(" (local-exec): ").map(|(address, _)| address);
+    let host = content.split_once(" | ").filter(|(_, result)| result.ends_with(" => {"));
     STARTS.split('|').any(|start| content.starts_with(start))
         || log_prefix(line.body).is_some()
-        || words.nth(1).is_some_and(|word| matches!(word, "(local-exec):" | "(remote-exec):" | "|"))
-            && ["(local-exec):", " => "].iter().any(|sign| content.contains(sign))
-            && !content.starts_with(['#', '-'])
+        || address
+            .or(host.map(|(host, _)| host))
+            .is_some_and(|it| !it.split('[').next().unwrap_or(it).contains(' '))
 }
 
 /// Where the log that holds `line` begins.

@@ -8,7 +8,7 @@ use crate::text::Text;
 
 impl Logged<'_> {
     fn rest(&self) -> &str {
-        &self.text.as_str()[self.at..]
+        &self.text.as_str()[self.at..self.end]
     }
 
     /// From the sign to the last `end` on its line.
@@ -44,7 +44,7 @@ fn provisioner(interpreter: &[Text], command: &Text) -> Text {
 /// `Exec[title](provider=posix): Executing '…'`, or `Debug: Executing: '…'`.
 pub fn puppet_exec(logged: &Logged<'_>) -> Option<Text> {
     let start = logged.at + logged.rest().find('\'')? + 1;
-    let rest = &logged.text.as_str()[start..];
+    let rest = &logged.text.as_str()[start..logged.end];
     // The command may run over several lines, and is not escaped.
     let own = lines(rest).take_while(|line| line.start == 0 || !super::is_log_line(line));
     let last = own.filter(|line| line.body.ends_with('\'')).last()?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::lines::listed;
+use crate::text::listed;
 
 /// A template language that renders a whole file before its tool reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,8 @@ mod action;
 use std::ops::Range;
 
 use super::Peeling;
-use super::lines::{BLANKS, Line, Strings, code, holds, lines, listed, outside_strings};
-use crate::text::{Hole, Stage, Text};
+use super::lines::{BLANKS, Line, Strings, code, holds, lines, outside_strings};
+use crate::text::{Hole, Stage, Text, listed};
 use crate::tools::Likeness;
 pub use action::Engine;
 use action::{Action, Role};
