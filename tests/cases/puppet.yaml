@@ -181,14 +181,14 @@
   fixed: "exec { 'job': command => 'probe a', provider => shell }"
 - name: bash is named around the string
   input: "exec { 'job': command => '/bin/probe <(/bin/probe)' }"
-  finds: ["warning bashism-under-sh: <("]
+  finds: ["error bashism-under-sh: <("]
   fixed: "exec { 'job': command => ['/bin/bash', '-c', '/bin/probe <(/bin/probe)'] }"
 
 - name: plain words are written as a string
   input: probe a --b=c
   writes:
     puppet: |
-      exec { 'probe-a':
+      exec { 'Run probe':
         command => 'probe a --b=c',
         path    => '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
       }
@@ -196,7 +196,7 @@
   input: '["probe", "a b", "it''s"]'
   writes:
     puppet/guard: |
-      exec { 'probe-a':
+      exec { 'Run probe':
         command => '/bin/true',
         onlyif  => [['probe', 'a b', "it's"]],
         path    => '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
@@ -205,7 +205,7 @@
   input: "#!/bin/sh\ncd /srv\nprobe \"$HOME\" | probe END\n"
   writes:
     puppet: |
-      exec { 'probe':
+      exec { 'Run probe':
         command  => @(SCRIPT),
           cd /srv
           probe "$HOME" | probe END

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, is_invisible};
 
 #[derive(Clone)]
 pub struct Heredoc {
@@ -51,11 +51,6 @@ fn may_splice(rest: &str) -> bool {
     rest.chars().next().is_none_or(|c| c.is_ascii_alphanumeric() || "_{:".contains(c))
 }
 
-/// It would not survive a screen, a clipboard or an editor.
-fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-}
-
 pub fn escape_single(text: &str) -> String {
     let mut escaped = String::new();
     for (at, c) in text.char_indices() {
@@ -76,7 +71,7 @@ pub fn escape_double(text: &str) -> String {
             '\t' => escaped.push_str("\\t"),
             '$' if may_splice(&text[at + 1..]) => escaped.push_str("\\$"),
             '"' | '\\' => escaped.extend(['\\', c]),
-            _ if needs_escape(c) => escaped.extend(c.escape_unicode()),
+            _ if is_invisible(c) => escaped.extend(c.escape_unicode()),
             _ => escaped.push(c),
         }
     }
@@ -85,7 +80,7 @@ pub fn escape_double(text: &str) -> String {
 
 /// A string in the quotes that need the fewest escapes. `code` spells a hole as an expression.
 pub fn quote(text: &Text, code: &dyn Fn(&Hole) -> String) -> String {
-    let plain = text.known().filter(|known| !known.contains(needs_escape));
+    let plain = text.known().filter(|known| !known.contains(is_invisible));
     match plain.filter(|known| !known.contains('\'') || known.contains(['"', '$', '\\'])) {
         Some(known) => format!("'{}'", escape_single(known)),
         None => format!("\"{}\"", text.render(&escape_double, &|hole| splice(&code(hole)))),
@@ -101,7 +96,7 @@ fn splice(code: &str) -> String {
 pub fn heredoc(text: &Text, code: &dyn Fn(&Hole) -> String) -> Option<(String, String)> {
     const MARGIN: &str = "    ";
     let content = text.as_str();
-    if content.contains(|c| c != '\n' && c != '\t' && needs_escape(c)) {
+    if content.contains(|c| c != '\n' && c != '\t' && is_invisible(c)) {
         return None;
     }
     let tag = ["END", "SCRIPT", "END_OF_SCRIPT"].into_iter().find(|tag| !content.contains(tag))?;

@@ -1,15 +1,191 @@
-//! Not written yet: this entry detects and reads nothing.
+//! Crontabs, as Debian's cron reads them.
+
+mod entry;
+mod percent;
+mod write;
+
+use std::ops::Range;
+use std::rc::Rc;
 
 use super::{Likeness, Tool};
-use crate::syntax::Language;
+use crate::command::{Change, Command, Environment, Finding, Fix, Invocation, Place, Reading};
+use crate::rules::{syntax_error, variable_not_expanded};
+use crate::syntax::{Language, shell};
+use crate::text::{Text, limits, line_ranges};
+use entry::{Entry, is_blank};
 
 pub static TOOL: Tool = Tool {
     id: "crontab",
     name: "crontab",
     language: Language::Lines,
-    evidence: "",
-    detect: |_| Likeness::No,
-    read: |_, _| {},
-    targets: &[],
+    evidence: "from the source of Debian's cron",
+    detect,
+    read,
+    targets: write::TARGETS,
     rules: &[],
 };
+
+/// Debian's cron refuses a command of this many bytes.
+const TOO_LONG: usize = 999;
+
+fn detect(text: &str) -> Likeness {
+    let mut lines = text.lines().map(str::trim_start);
+    let first = lines.find(|line| !is_comment(line) && entry::setting(line).is_none());
+    match first.and_then(Entry::parse) {
+        Some(entry) if entry.is_plausible() => Likeness::Likely,
+        _ => Likeness::No,
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start_matches(is_blank).starts_with('#')
+}
+
+fn read(document: &Text, reading: &mut Reading<'_>) {
+    let has_users = entry::has_user_field(document.as_str());
+    let mut env = Environment::new();
+    let mut continued: Option<Range<usize>> = None;
+    for range in line_ranges(document.as_str()) {
+        let content = document.as_str()[range.clone()].trim_end_matches('\n');
+        let line = || document.slice(range.start..range.start + content.len());
+        let backslash = continued.take();
+        if is_comment(content) {
+            continue;
+        }
+        match (entry::setting(content), Entry::parse(content)) {
+            (_, entry)
+                if backslash.is_some() && !entry.as_ref().is_some_and(Entry::is_plausible) =>
+            {
+                let indent = content.len() - content.trim_start().len();
+                let gap = backslash.map(|at| at.start..range.start + indent);
+                reading.findings.extend(gap.map(|gap| continuation(document, gap)));
+            }
+            (Some((name, value)), _) => set(&mut env, &content[name], line().slice(value), reading),
+            (None, Some(entry)) => read_entry(&line(), &entry, has_users, &env, reading),
+            (None, None) => {
+                let message = "A crontab line is five time fields and a command, or `NAME=value`.";
+                let span = document.span_of(range.start..range.start + content.len());
+                reading
+                    .findings
+                    .push(syntax_error::RULE.error(span, message).printing("bad minute"));
+            }
+        }
+        let end = range.start + content.len();
+        continued = content.ends_with('\\').then(|| end - 1..end);
+    }
+}
+
+fn continuation(document: &Text, gap: Range<usize>) -> Finding {
+    let message =
+        "A crontab has no continuation lines, so cron reads the next line as an entry of its own.";
+    syntax_error::RULE
+        .error(document.span_of(gap.start..gap.start + 1), message)
+        .printing("bad minute")
+        .proposing(Fix::new("join the lines", [document.replace(gap, "")]))
+}
+
+fn set(env: &mut Environment, name: &str, value: Text, reading: &mut Reading<'_>) {
+    let own = [format!("${name}"), format!("${{{name}}}"), "$HOME".to_owned()];
+    let found = own.iter().find_map(|reference| Some((value.as_str().find(reference)?, reference)));
+    if let Some((at, reference)) = found {
+        let message =
+            format!("cron expands nothing in a setting, so `{name}` holds the text `{reference}`.");
+        let known = match env.iter().find(|(set, _)| set == name) {
+            _ if reference == "$HOME" => None,
+            Some((_, earlier)) => earlier.known(),
+            None => (name == "PATH").then_some("/usr/bin:/bin"),
+        };
+        let range = at..at + reference.len();
+        let fix = known.and_then(|known| {
+            Fix::new("write the value out", [value.replace(range.clone(), known)])
+        });
+        reading.findings.push(
+            variable_not_expanded::RULE.warning(value.span_of(range), message).proposing(fix),
+        );
+    }
+    env.retain(|(set, _)| set != name);
+    // Each entry has a copy. A variable that is left out is shown as unknown.
+    if name == "SHELL" || env.len() < limits::NESTING && value.len() <= TOO_LONG {
+        env.push((name.to_owned(), value));
+    }
+}
+
+fn read_entry(
+    line: &Text,
+    entry: &Entry<'_>,
+    has_users: bool,
+    env: &Environment,
+    reading: &mut Reading<'_>,
+) {
+    let (user, start) = entry.command(has_users);
+    let written = line.slice(start..line.len());
+    let mut command = Command::new(entry.schedule(), line.span_of(0..line.len()), Place::Node);
+    let fault = match entry.fault() {
+        Some((range, field)) => {
+            Some((range, format!("This is not a valid {field}."), format!("bad {field}")))
+        }
+        None if written.is_empty() => {
+            Some((0..line.len(), "This entry has no command.".into(), "bad command".into()))
+        }
+        None => (written.len() >= TOO_LONG).then(|| {
+            let message = format!(
+                "Debian's cron refuses a command of {TOO_LONG} bytes or more. Move it to a script."
+            );
+            (start..line.len(), message, "command too long".into())
+        }),
+    };
+    if let Some((range, message, error)) = fault {
+        reading
+            .findings
+            .push(syntax_error::RULE.error(line.span_of(range), message).printing(&error));
+        command.refusal = Some(error);
+    }
+    if let Some(after) = written.as_str().strip_prefix("* ") {
+        let message = "cron has five time fields, so this sixth one is the command, and the shell expands it.";
+        let fix = Fix::new(
+            "remove it",
+            [written.replace(0..written.len() - after.trim_start().len(), "")],
+        );
+        reading
+            .findings
+            .push(syntax_error::RULE.error(written.span_of(0..1), message).proposing(fix));
+    }
+    let cut = percent::cut(&written);
+    reading.findings.extend(cut.finding);
+    let chosen = env.iter().find(|(name, _)| name == "SHELL").map(|(_, path)| path.clone());
+    command.add_layer("crontab", match user {
+        Some(user) => format!("Read as a system crontab, where `{user}` is the user. The rest of the line is the command."),
+        None => "Read as a user's crontab, where the command follows the time fields.".to_owned(),
+    });
+    command.add_layer("cron", cut.account);
+    command.settings.extend(user.map(|_| "user".to_owned()));
+    let is_crons_own =
+        |name: &str| matches!(name, "SHELL" | "MAILTO" | "MAILFROM" | "CRON_TZ" | "CONTENT_TYPE");
+    command.invocations.push(Invocation {
+        env: env.iter().filter(|(name, _)| !is_crons_own(name)).cloned().collect(),
+        stdin: cut.stdin,
+        ..Invocation::through(
+            chosen.clone().unwrap_or_else(|| "/bin/sh".into()),
+            cut.script.clone(),
+        )
+    });
+    let (line, script) = (line.clone(), cut.script);
+    command.mender = Some(Rc::new(move |change| match change {
+        Change::Bash => Fix::new(
+            "set SHELL to bash",
+            [match &chosen {
+                Some(path) => path.replace(0..path.len(), "/bin/bash"),
+                None => line.insert(0, "SHELL=/bin/bash\n"),
+            }],
+        ),
+        Change::Script(new) => {
+            Fix::new("rewrite the command", [script.replace(0..script.len(), &new.written())])
+        }
+        Change::Argv(argv) => Fix::new(
+            "rewrite the command",
+            [script.replace(0..script.len(), &shell::join(argv).written())],
+        ),
+        _ => None,
+    }));
+    reading.commands.push(command);
+}

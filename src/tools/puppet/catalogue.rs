@@ -34,6 +34,8 @@ impl Setting {
 pub struct Exec {
     /// Its title and attributes.
     pub range: Range<usize>,
+    /// The resource expression, with its other bodies.
+    pub whole: Range<usize>,
     /// `None` for attributes whose resource is not in the paste.
     pub title: Option<Rc<Setting>>,
     /// The first of each name counts.
@@ -231,10 +233,10 @@ impl<'a> Evaluator<'a> {
             (_, "Exec", [body @ Body { title: None, .. }]) => {
                 self.settings(body).into_iter().for_each(|default| self.add_default(default));
             }
-            (Kind::Type, name, _) => self.declare_bodies(&name.to_ascii_lowercase(), bodies),
+            (Kind::Type, name, _) => self.declare_bodies(&name.to_ascii_lowercase(), bodies, range),
             _ => {
                 let name = self.traced(of).value;
-                self.declare_bodies(name.known().unwrap_or_default(), bodies);
+                self.declare_bodies(name.known().unwrap_or_default(), bodies, range);
             }
         }
     }
@@ -243,7 +245,14 @@ impl<'a> Evaluator<'a> {
         let mut settings = self.settings(body);
         settings.extend(self.defaults());
         let range = range.start..body.range.end;
-        Exec { range, title: None, settings, is_written_out: true, reach: self.reach }
+        Exec {
+            whole: range.clone(),
+            range,
+            title: None,
+            settings,
+            is_written_out: true,
+            reach: self.reach,
+        }
     }
 
     /// The titles that an override names: `""` for all, and `"?"` where they are not known.
@@ -294,7 +303,7 @@ impl<'a> Evaluator<'a> {
         self.catalogue.execs = execs;
     }
 
-    fn declare_bodies(&mut self, type_name: &str, bodies: &'a [Body]) {
+    fn declare_bodies(&mut self, type_name: &str, bodies: &'a [Body], whole: &Range<usize>) {
         if !self.is_followed(type_name) {
             return;
         }
@@ -307,8 +316,15 @@ impl<'a> Evaluator<'a> {
             let titles = body.title.as_ref().map(|title| self.traced(title));
             let settings = [self.settings(body), shared.clone()].concat();
             match titles {
-                Some(titles) => self.declare(type_name, &titles, &settings, &body.range, true),
+                Some(titles) => {
+                    let before = self.catalogue.execs.len();
+                    self.declare(type_name, &titles, &settings, &body.range, true);
+                    let declared =
+                        self.catalogue.execs[before..].iter_mut().filter(|_| type_name == "exec");
+                    declared.for_each(|exec| exec.whole = whole.clone());
+                }
                 None => self.catalogue.execs.extend((type_name == "exec").then(|| Exec {
+                    whole: whole.clone(),
                     range: body.range.clone(),
                     title: None,
                     settings,
@@ -344,7 +360,14 @@ impl<'a> Evaluator<'a> {
             let (settings, reach) = (settings.clone(), self.reach);
             if type_name == "exec" {
                 let (range, title) = (range.clone(), Some(title));
-                self.catalogue.execs.push(Exec { range, title, settings, is_written_out, reach });
+                self.catalogue.execs.push(Exec {
+                    whole: range.clone(),
+                    range,
+                    title,
+                    settings,
+                    is_written_out,
+                    reach,
+                });
             } else if type_name == "class" {
                 self.include(title.value.known().unwrap_or_default(), &settings);
             } else if let Some(entry) = self.catalogue.find(type_name, "define") {

@@ -12,7 +12,7 @@ use super::value::{Data, Mark, Trail, Value};
 use super::{faults, provider};
 use crate::command::{Command, Finding, Invocation, Place, Reading, Severity};
 use crate::rules::{limit, not_modelled, wrong_value_type};
-use crate::syntax::puppet::Error;
+use crate::syntax::puppet::{Cause, Error};
 use crate::text::{Hole, Stage, Text, limits};
 
 /// They bear on the run, and no other format carries them.
@@ -136,8 +136,10 @@ fn refusal_in(findings: &[Finding]) -> Option<String> {
 }
 
 fn broken(exec: &Exec, errors: &[Error]) -> Option<String> {
-    let first = errors.get(errors.partition_point(|error| error.range.start < exec.range.start))?;
-    (first.range.start <= exec.range.end).then(|| "Syntax error".to_owned())
+    let first = errors.get(errors.partition_point(|error| error.range.start < exec.whole.start))?;
+    // A resource that only lacks its closing brace still says what it runs.
+    (first.range.start <= exec.whole.end && !matches!(first.cause, Cause::Unclosed("bracket")))
+        .then(|| "Syntax error".to_owned())
 }
 
 fn open_values(trail: &Trail) -> impl Iterator<Item = crate::command::Variable> {
@@ -234,7 +236,7 @@ fn read_line(
         }
     };
     site.argv = argv.clone();
-    command.invocations.push(Invocation { argv, ..context.clone() });
+    command.invocations.push(Invocation { argv, split: !line.value.is_array(), ..context.clone() });
     command.mender = Some(Rc::new(move |change| site.mend(change)));
     (command, findings)
 }

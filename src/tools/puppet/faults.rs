@@ -9,10 +9,10 @@ use super::mend::Site;
 use super::provider::{self, Obstacle};
 use super::value::{Data, Value};
 use crate::command::{Change, Command, Example, Finding, Fix, Rule, Severity};
-use crate::rules::syntax_error as builtin_without_shell;
-use crate::rules::syntax_error as invisible_characters;
-use crate::rules::syntax_error as words_in_one_item;
-use crate::rules::{limit, misspelled_key, syntax_error, wrong_value_type};
+use crate::rules::{
+    builtin_without_shell, invisible_characters, limit, misspelled_key, syntax_error,
+    words_in_one_item, wrong_value_type,
+};
 use crate::syntax::puppet::{Cause, Error};
 use crate::syntax::shell;
 use crate::text::{Text, limits};

@@ -9,7 +9,7 @@ use super::value::Value;
 use super::{faults, provider, strings};
 use crate::command::{Change, Fix};
 use crate::syntax::puppet::{self, name_length};
-use crate::syntax::shell;
+use crate::syntax::shell::{self, Dialect, tree::Quotes};
 use crate::text::{Edit, Hole, Origin, Span, Text};
 
 type Edits = Option<Vec<Edit>>;
@@ -204,16 +204,17 @@ impl Site {
     /// Quotes a spliced value. Shell quotes around it are closed first, or dropped if they hold nothing else.
     fn protect(&self, hole: &Hole) -> Option<Fix> {
         let at = hole.written.span()?;
-        let is_it = |origin: &Origin| matches!(origin, Origin::Filled(own) | Origin::Hole(own) if own.written.span() == Some(at));
-        let (word, range) = self.words.iter().find_map(|word| {
-            let ranges = word.origins().filter(|(_, origin)| is_it(origin)).map(|(range, _)| range);
-            Some((word, ranges.reduce(|first, last| first.start..last.end)?))
-        })?;
+        let templates = self.words.iter().map(Text::unfilled);
+        let (word, range) = templates.into_iter().find_map(|word| {
+let is_it = |origin: &Origin| matches!(origin, Origin::Hole(own) if own.written.span() == Some(at));
+let range = word.origins().find(|(_, origin)| is_it(origin))?.0;
+Some((word, range))
+})?;
         let [written] = &self.document.ranges_from(at)[..] else { return None };
         let call = format!("${{shellquote({})}}", code(hole));
         let mut edits = vec![self.document.replace(written.clone(), &call)];
         let (before, after) = (&word.as_str()[..range.start], &word.as_str()[range.end..]);
-        if let Some(quote) = open_quote(before) {
+        if let Some(quote) = open_quote(word.as_str(), range.start) {
             if !before.ends_with(quote) || !after.starts_with(quote) {
                 let quote = &quote.to_string();
                 edits.insert(0, hole.written.insert(0, quote));
@@ -335,16 +336,12 @@ fn quote(text: &Text) -> String {
     puppet::quote(text, &code)
 }
 
-/// The shell quote that is open at the end of `text`.
-fn open_quote(text: &str) -> Option<char> {
-    let (mut open, mut characters) = (None, text.chars());
-    while let Some(c) = characters.next() {
-        match (c, open) {
-            ('\\', None | Some('"')) => _ = characters.next(),
-            ('\'' | '"', None) => open = Some(c),
-            _ if open == Some(c) => open = None,
-            _ => {}
-        }
+/// The shell quote around `offset`.
+fn open_quote(script: &str, offset: usize) -> Option<char> {
+    let literals = shell::parse(script, Dialect::Bash).literals;
+    match literals.into_iter().find(|(literal, _)| literal.contains(&offset))?.1 {
+        Quotes::Single => Some('\''),
+        Quotes::Double => Some('"'),
+        _ => None,
     }
-    open
 }

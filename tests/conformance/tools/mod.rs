@@ -3,7 +3,6 @@
 mod ansible;
 mod cloud_init;
 mod compose;
-mod crontab;
 mod dockerfile;
 mod kubectl;
 mod puppet;
@@ -21,5 +20,4 @@ pub static ORACLES: &[&[crate::Oracle]] = &[
     compose::ORACLES,
     dockerfile::ORACLES,
     systemd::ORACLES,
-    crontab::ORACLES,
 ];

@@ -1,0 +1,140 @@
+//! The fields of a crontab's lines.
+
+use std::ops::Range;
+
+use crate::syntax::shell;
+
+const KEYWORDS: &str = "@reboot @yearly @annually @monthly @weekly @daily @midnight @hourly";
+const FIELDS: [(&str, u32, u32, &str); 5] = [
+    ("minute", 0, 59, ""),
+    ("hour", 0, 23, ""),
+    ("day-of-month", 1, 31, ""),
+    ("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
+    ("day-of-week", 0, 7, "sun mon tue wed thu fri sat"),
+];
+const USERS: &str =
+    "root www-data nobody daemon apache postgres ubuntu ec2-user deploy munin logcheck";
+/// Programs that are commonly followed by the path of another.
+const LAUNCHERS: &str = "sh bash dash zsh sudo nice ionice nohup env exec time timeout flock chronic cronic \
+    run-one run-parts php perl ruby node python python2 python3 test command source cd ls cat rm cp mv touch \
+    find stat echo chmod rsync du which";
+
+pub fn is_blank(c: char) -> bool {
+    c == ' ' || c == '\t'
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// The name and the value of `NAME = value`, without the quotes around the value.
+pub fn setting(line: &str) -> Option<(Range<usize>, Range<usize>)> {
+    let start = line.len() - line.trim_start_matches(is_blank).len();
+    let name = start..start + shell::name_length(&line[start..]);
+    let value = line[name.end..]
+        .trim_start_matches(is_blank)
+        .strip_prefix('=')?
+        .trim_start_matches(is_blank);
+    let start = line.len() - value.len();
+    let value = value.trim_ascii_end();
+    let quotes = usize::from(matches!(value.as_bytes(), [b'"', .., b'"'] | [b'\'', .., b'\'']));
+    shell::is_name(&line[name.clone()])
+        .then(|| (name, start + quotes..start + value.len() - quotes))
+}
+
+/// Whether a user's name stands before each command. Only the file's place says so for certain.
+pub fn has_user_field(crontab: &str) -> bool {
+    let names_user = |entry: Entry<'_>| {
+        let mut words = entry.line[entry.rest..].split(is_blank).filter(|word| !word.is_empty());
+        let (Some(first), Some(second)) = (words.next(), words.next()) else { return false };
+        let is_name = first
+            .bytes()
+            .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-' || b == b'_');
+        let starts_command =
+            second.starts_with('/') && second.contains("bin/") || listed("cd [ if", second);
+        listed(USERS, first) && !second.starts_with('-')
+            || is_name && !listed(LAUNCHERS, first) && starts_command
+    };
+    crontab.lines().any(|line| match line.strip_prefix('#').map(str::trim_start) {
+        Some(comment) => comment.starts_with("/etc/cron.d/") || comment.starts_with("/etc/crontab"),
+        None => Entry::parse(line).is_some_and(names_user),
+    })
+}
+
+pub struct Entry<'a> {
+    line: &'a str,
+    /// Five, or one keyword.
+    fields: Vec<Range<usize>>,
+    /// Where what follows them starts.
+    rest: usize,
+}
+
+/// The word at or after `from`.
+fn word(line: &str, from: usize) -> Range<usize> {
+    let start = line.len() - line[from..].trim_start_matches(is_blank).len();
+    start..line[start..].find(is_blank).map_or(line.len(), |length| start + length)
+}
+
+impl<'a> Entry<'a> {
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let mut fields = vec![word(line, 0)];
+        let count = match line[fields[0].clone()].chars().next()? {
+            '@' => 1,
+            '*' | '0'..='9' | crate::text::HOLE => FIELDS.len(),
+            _ => return None,
+        };
+        while fields.len() < count {
+            fields.push(word(line, fields[fields.len() - 1].end));
+        }
+        let rest = word(line, fields[count - 1].end).start;
+        Some(Self { line, fields, rest })
+    }
+
+    /// Whether it looks like a schedule, even a faulty one, with something after it.
+    pub fn is_plausible(&self) -> bool {
+        let is_numeric = |field: &Range<usize>| {
+            self.line[field.clone()].bytes().all(|b| b"0123456789*,-/?".contains(&b))
+        };
+        let has_command = self.line[self.rest..].contains(char::is_alphabetic);
+        let starred = || self.fields.iter().any(|field| self.line[field.clone()].contains('*'));
+        match self.fields.get(..4) {
+            _ if self.fault().is_none() => has_command,
+            Some(first) => first.iter().all(is_numeric) && starred(),
+            None => false,
+        }
+    }
+
+    pub fn schedule(&self) -> String {
+        self.fields.iter().map(|field| &self.line[field.clone()]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The user, and where the command starts.
+    pub fn command(&self, has_user: bool) -> (Option<&'a str>, usize) {
+        let user = word(self.line, self.rest);
+        let start = word(self.line, user.end).start;
+        let is_name = !self.line[user.clone()].contains('/') && start < self.line.len();
+        if has_user && is_name { (Some(&self.line[user]), start) } else { (None, self.rest) }
+    }
+
+    /// The first field that cron refuses, and what it should have been.
+    pub fn fault(&self) -> Option<(Range<usize>, &'static str)> {
+        if let [keyword] = &self.fields[..] {
+            return (!listed(KEYWORDS, &self.line[keyword.clone()]))
+                .then(|| (keyword.clone(), "time specifier"));
+        }
+        self.fields.iter().zip(FIELDS).find_map(|(range, (what, low, high, names))| {
+            let is_value = |value: &str| {
+                value.parse().is_ok_and(|number| (low..=high).contains(&number))
+                    || !value.is_empty() && listed(names, &value.to_ascii_lowercase())
+            };
+            let is_item = |item: &str| {
+                let (span, step) = item.split_once('/').unwrap_or((item, "1"));
+                (span == "*" || span.split(['-', '~']).all(is_value))
+                    && step.parse::<u32>().is_ok_and(|step| step > 0)
+            };
+            let field = &self.line[range.clone()];
+            (!field.contains(crate::text::HOLE) && !field.split(',').all(is_item))
+                .then(|| (range.clone(), what))
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! cron's own reading of a command: backslashes, and the `%` that ends it.
+
+use crate::command::{Finding, Fix, Severity};
+use crate::rules::percent_is_special;
+use crate::syntax::shell::{self, Dialect};
+use crate::text::Text;
+
+pub struct Cut {
+    pub script: Text,
+    pub stdin: Option<Text>,
+    pub account: &'static str,
+    pub finding: Option<Finding>,
+}
+
+/// `text` as it has to stand in a command.
+pub fn escape(text: &str) -> Option<String> {
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        let pairs = || text[at + 1..].chars().next().is_none_or(|next| next == '\\' || next == '%');
+        escaped.extend(
+            (c == '%' || c == '\\' && (pairs() || text[..at].ends_with('\\'))).then_some('\\'),
+        );
+        escaped.push(c);
+    }
+    (!text.contains('\n')).then_some(escaped)
+}
+
+pub fn cut(written: &Text) -> Cut {
+    let (source, inside) = (written.as_str(), written.clone().within(escape));
+    let (mut script, mut done, mut escaped) = (Text::new(), 0, false);
+    let mut bare = Vec::new();
+    for (at, byte) in source.bytes().enumerate() {
+        if escaped && bare.is_empty() && matches!(byte, b'%' | b'\\') {
+            script.push_slice(&inside, done..at - 1);
+            script.push_decoded(&source[at..=at], &inside, at - 1..at + 1);
+            done = at + 1;
+        }
+        bare.extend((byte == b'%' && !escaped).then_some(at));
+        escaped = byte == b'\\' && !escaped;
+    }
+    let end = bare.first().copied();
+    script.push_slice(&inside, done..end.unwrap_or(source.len()));
+    let account = match end {
+        Some(_) => {
+            "The first bare `%` ends the command, whatever quotes are open. The rest becomes its input."
+        }
+        None if source.contains("\\\\") => {
+            "Debian's cron turns `\\\\` into `\\`, and any cron turns `\\%` into `%`. The result goes to `$SHELL -c`."
+        }
+        None if done > 0 => "cron turns `\\%` into `%`, and gives the result to `$SHELL -c`.",
+        None => "cron gives the text to `$SHELL -c` as it is.",
+    };
+    let finding = end.and_then(|_| finding(written, &bare, script.as_str()));
+    Cut {
+        script,
+        stdin: end.map(|end| input(&written.slice(end + 1..source.len()))),
+        account,
+        finding,
+    }
+}
+
+/// What follows the command: each `%` is a line break, unless a backslash stands before it.
+fn input(rest: &Text) -> Text {
+    let (mut stdin, mut done) = (Text::new(), 0);
+    for (at, _) in rest.as_str().match_indices('%') {
+        let literal = rest.as_str()[..at].ends_with('\\');
+        let start = at - usize::from(literal);
+        stdin.push_slice(rest, done..start);
+        stdin.push_decoded(if literal { "%" } else { "\n" }, rest, start..at + 1);
+        done = at + 1;
+    }
+    stdin.push_slice(rest, done..rest.len());
+    stdin.push_str(if stdin.is_empty() || stdin.as_str().ends_with('\n') { "" } else { "\n" });
+    stdin
+}
+
+fn finding(written: &Text, bare: &[usize], script: &str) -> Option<Finding> {
+    let parsed = shell::parse(script, Dialect::Bash);
+    let reads_input = |program: &str| {
+        ["mail", "mailx", "sendmail", "cat", "wall", "write", "tee"]
+            .contains(&program.rsplit('/').next().unwrap_or(program))
+    };
+    let severity = match parsed.programs.first().and_then(|first| script.get(first.clone())) {
+        _ if parsed.error.is_some() || script.ends_with('+') => Severity::Error,
+        // In a comment, nothing that matters is lost.
+        _ if script.contains(" # ") => return None,
+        Some(program) if reads_input(program) => Severity::Note,
+        _ => Severity::Warning,
+    };
+    let message =
+        "cron ends the command at this `%`, even between quotes, and feeds it the rest as input.";
+    let fix = Fix::new("escape each % as \\%", bare.iter().map(|&at| written.insert(at, "\\")));
+    Some(
+        percent_is_special::RULE
+            .finding(severity, written.span_of(bare[0]..bare[0] + 1), message.into())
+            .proposing(fix),
+    )
+}

@@ -1,0 +1,89 @@
+//! Writing a job as a crontab entry.
+
+use super::{TOO_LONG, percent};
+use crate::command::{Job, Place, Shell};
+use crate::syntax::shell;
+use crate::tools::Target;
+
+type Drafts = Result<Vec<String>, String>;
+
+pub const TARGETS: &[Target] = &[
+    target("user", "crontab", |job| write(job, "")),
+    target("system", "With a user field", |job| write(job, "root ")),
+];
+
+const fn target(variant: &'static str, title: &'static str, write: fn(&Job) -> Drafts) -> Target {
+    Target { format: "crontab", variant, title, card: "crontab", place: Place::Node, write }
+}
+
+fn write(job: &Job, user: &str) -> Drafts {
+    // Crons differ on quotes and `#` in a setting, so only plain values become one.
+    let is_plain = |value: &str| {
+        !value.is_empty() && !value.contains(|c: char| c.is_control() || "'\"#$".contains(c))
+    };
+    let (mut settings, mut job) = (String::new(), job.clone());
+    job.env.retain(|(name, value)| {
+        let value = value.with_placeholders();
+        let moves =
+            name != "SHELL" && shell::is_name(name) && is_plain(&value) && value.trim() == value;
+        settings += &if moves { format!("{name}={value}\n") } else { String::new() };
+        !moves
+    });
+    let (shell, script) = job.with_context_inline().script();
+    let script = script.with_placeholders();
+    let script = script.trim_end_matches('\n');
+    let escaped = format!("{} -c $'{}'", shell.path(), ansi_c(script));
+    let lines =
+        one_line(script).map(|line| (shell, line)).into_iter().chain([(Shell::Bash, escaped)]);
+    let entry = |(shell, line): (Shell, String)| {
+        let line =
+            percent::escape(&line).filter(|line| line.len() < TOO_LONG && !line.contains('\0'))?;
+        let shell = if shell == Shell::Bash { "SHELL=/bin/bash\n" } else { "" };
+        Some(format!("{shell}{settings}0 3 * * * {user}{line}\n"))
+    };
+    let drafts: Vec<String> = lines.filter_map(entry).collect();
+    if drafts.is_empty() {
+        return Err(format!("a command has to be one line of under {TOO_LONG} bytes"));
+    }
+    Ok(drafts)
+}
+
+/// The script on one line, where its lines are plain enough to join.
+fn one_line(script: &str) -> Option<String> {
+    if script.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
+        return None;
+    }
+    if !script.contains('\n') {
+        return Some(script.to_owned());
+    }
+    let mut joined = String::new();
+    for line in
+        script.lines().map(|line| line.trim_matches([' ', '\t'])).filter(|line| !line.is_empty())
+    {
+        let continued = line.strip_suffix(" \\");
+        let line = continued.unwrap_or(line);
+        let quotes = ['\'', '"'].map(|quote| line.matches(quote).count());
+        let is_open = quotes.iter().any(|count| count % 2 == 1) || quotes[0] > 0 && quotes[1] > 0;
+        if is_open || line.contains(['#', '\\', '`']) || line.contains("<<") || line.ends_with('(')
+        {
+            return None;
+        }
+        let last = line.rsplit([' ', ';']).next()?;
+        let leads_on = continued.is_some()
+            || line.ends_with(['&', '|', ';'])
+            || matches!(last, "then" | "do" | "else" | "{");
+        joined.extend([line, if leads_on { " " } else { "; " }]);
+    }
+    Some(joined.strip_suffix("; ").unwrap_or(&joined).to_owned())
+}
+
+/// What goes between `$'` and `'`.
+fn ansi_c(text: &str) -> String {
+    let spell = |c: char| match c {
+        '\n' => "\\n".to_owned(),
+        '\\' | '\'' => format!("\\{c}"),
+        '\u{1}'..' ' | '\u{7f}' => format!("\\x{:02x}", c as u8),
+        _ => c.to_string(),
+    };
+    text.chars().map(spell).collect()
+}

@@ -1,0 +1,161 @@
+//! Exec form and shell form: the argv that one instruction stands for.
+
+use std::ops::Range;
+
+use super::instructions::{Heredoc, Instruction};
+use super::json;
+use crate::command::{Example, Finding, Fix, Rule, Script};
+use crate::rules::wrong_value_type;
+use crate::text::{Text, line_ranges};
+
+pub static INVALID_JSON: Rule = Rule {
+    name: "invalid-json-exec-form",
+    explanation: "Only a strict JSON array is the exec form. With single quotes, a trailing comma, an unknown \
+        escape or a comment after it, the builder silently takes the text for the shell form, and `/bin/sh` \
+        looks for a program whose name starts with `[`.",
+    example: Example {
+        format: "dockerfile",
+        bad: "CMD ['serve', '--quiet']\n",
+        good: "CMD [\"serve\", \"--quiet\"]\n",
+    },
+};
+
+#[derive(Clone)]
+pub struct Form {
+    pub argv: Vec<Text>,
+    /// The instruction's whole line.
+    pub line: Text,
+    /// Its arguments as written.
+    pub written: Text,
+    /// Where each argument is written, in the exec form.
+    pub items: Option<Vec<Range<usize>>>,
+    /// A heredoc with a `#!` line, which runs as a file.
+    pub script: Option<Script>,
+    pub has_heredocs: bool,
+    pub refusal: Option<String>,
+    pub account: &'static str,
+}
+
+impl Form {
+    /// `written` is the part of the instruction's arguments that is the command.
+    pub fn read(
+        instruction: &Instruction,
+        written: &Text,
+        shell: &[Text],
+        findings: &mut Vec<Finding>,
+    ) -> Self {
+        let mut form = Self {
+            argv: Vec::new(),
+            line: instruction.line.clone(),
+            written: written.clone(),
+            items: None,
+            script: None,
+            has_heredocs: !instruction.heredocs.is_empty(),
+            refusal: instruction.refusal.clone(),
+            account: "A JSON array is the exec form: an argv, with no shell and no variable expanded.",
+        };
+        match json::parse(written) {
+            Some(items) => form.exec(items, findings),
+            None => {
+                findings.extend(invalid_json(instruction, written));
+                form.shell(&instruction.heredocs, shell);
+            }
+        }
+        form
+    }
+
+    fn exec(&mut self, items: Vec<json::Item>, findings: &mut Vec<Finding>) {
+        const ERROR: &str =
+            "When using JSON array syntax, arrays must be comprised of strings only";
+        self.items = Some(items.iter().map(|item| item.range.clone()).collect());
+        for json::Item { range, text } in items {
+            if text.is_none() {
+                let quotes = [range.start, range.end].map(|at| self.written.insert(at, "\""));
+                let finding = wrong_value_type::RULE.error(
+                    self.written.span_of(range.clone()),
+                    "Each item of the exec form has to be a string.",
+                );
+                findings.push(finding.printing(ERROR).proposing(Fix::new("quote it", quotes)));
+                self.refusal = Some(ERROR.to_owned());
+            }
+            self.argv.push(text.unwrap_or_else(|| self.written.slice(range)));
+        }
+    }
+
+    fn shell(&mut self, heredocs: &[Heredoc], shell: &[Text]) {
+        let mut script =
+            self.written.clone().within(|text| (!text.contains('\n')).then(|| text.to_owned()));
+        self.account = "Anything but a JSON array is the shell form: the text goes to the current `SHELL` unexpanded, with its continued lines joined.";
+        let opens_only = |heredoc: &Heredoc| {
+            let name = self
+                .written
+                .as_str()
+                .trim_start_matches(|c: char| c.is_ascii_digit())
+                .strip_prefix("<<");
+            name.is_some_and(|name| {
+                name.trim_start_matches(['-', ' ']).replace(['"', '\'', '\\'], "") == heredoc.name
+            })
+        };
+        match heredocs {
+            [] => {}
+            [only] if opens_only(only) => {
+                script =
+                    if only.strips_tabs { without_tabs(&only.body) } else { only.body.clone() };
+                self.account = "A heredoc alone is the script for the current `SHELL`. It has no `set -e`, so only its last command decides the build.";
+                if let Some(mut argv) = crate::tools::shell::shebang(&script) {
+                    self.account = "A heredoc that starts with `#!` becomes a file, which the kernel hands to that interpreter.";
+                    argv.push(format!("/dev/pipes/{}", only.name).as_str().into());
+                    (self.argv, self.script) = (argv, Some(Script::whole(script)));
+                    return;
+                }
+            }
+            _ => {
+                self.account = "The line and its heredocs go to the current `SHELL` together.";
+                for heredoc in heredocs {
+                    script.push(&Text::join(
+                        [&"\n".into(), &heredoc.body, &heredoc.name.as_str().into()],
+                        "",
+                    ));
+                }
+            }
+        }
+        self.argv = [shell, &[script]].concat();
+    }
+}
+
+fn without_tabs(body: &Text) -> Text {
+    let mut text = Text::new();
+    for line in line_ranges(body.as_str()) {
+        let kept = body.as_str()[line.clone()].trim_start_matches('\t').len();
+        text.push_slice(body, line.end - kept..line.end);
+    }
+    text
+}
+
+fn invalid_json(instruction: &Instruction, written: &Text) -> Option<Finding> {
+    let span = written.span_of(0..written.len());
+    let outcome = "so it is taken for the shell form, and the shell looks for a program whose name starts with `[`";
+    let Some(meant) = json::meant(written.as_str()) else {
+        let message = format!("This is not valid JSON, {outcome}.");
+        return (written.as_str().starts_with("[\"") && written.as_str().contains("\","))
+            .then(|| INVALID_JSON.error(span, message));
+    };
+    let mut edits = vec![
+        written
+            .replace(0..written.len(), &json::array(meant.words))
+            .filter(|_| written.known().is_some()),
+    ];
+    edits.extend(
+        (!meant.comment.is_empty())
+            .then(|| instruction.line.insert(0, &format!("{}\n", meant.comment))),
+    );
+    let first = written.as_str().split(' ').next()?;
+    let finding =
+        INVALID_JSON.error(span, format!("This is not JSON, because {}, {outcome}.", meant.cause));
+    let finding = if first == "[" {
+        finding
+    } else {
+        finding.printing(format!("/bin/sh: 1: {}: not found", first.replace(['"', '\''], "")))
+    };
+    Some(finding.proposing(Fix::new("write valid JSON", edits)))
+}

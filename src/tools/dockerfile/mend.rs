@@ -1,0 +1,89 @@
+//! Rewriting a command in the instructions that it came from.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::form::Form;
+use super::json;
+use crate::command::{Change, Fix};
+use crate::text::{Edit, Text};
+
+/// `forms` is one instruction, or an `ENTRYPOINT` and a `CMD`.
+pub fn mend(forms: &[Rc<Form>], change: &Change<'_>) -> Option<Fix> {
+    let first = forms.first()?;
+    match change {
+        Change::Words { range, with } => change_words(forms, range, with),
+        Change::Script(script) if forms.len() == 1 => {
+            let line = script.written();
+            let is_plain =
+                !line.contains('\n') && !line.starts_with(['[', '-']) && !line.ends_with('\\');
+            let through_shell =
+                || json::array(["/bin/sh".to_owned(), "-c".to_owned(), line.clone()]);
+            Fix::new(
+                "use the shell form",
+                [set(first, &if is_plain { line.clone() } else { through_shell() })],
+            )
+        }
+        Change::Script(script) => merge(forms, &["/bin/sh".into(), "-c".into(), (*script).clone()]),
+        Change::Argv(argv) => merge(forms, argv),
+        Change::Bash if first.items.is_some() => {
+            change_words(forms, &(0..1), &["/bin/bash".into()])
+        }
+        Change::Bash => {
+            let shell = first.argv.first().filter(|_| first.script.is_none())?;
+            let edits = match shell.span() {
+                Some(_) => shell.replace(0..shell.len(), "/bin/bash"),
+                None => first.line.insert(0, "SHELL [\"/bin/bash\", \"-c\"]\n"),
+            };
+            Fix::new("set SHELL to bash", [edits])
+        }
+        Change::Escape(_) | Change::Protect(_) | Change::Expand { .. } => None,
+    }
+}
+
+fn array(argv: &[Text]) -> String {
+    json::array(argv.iter().map(Text::written))
+}
+
+fn set(form: &Form, arguments: &str) -> Option<Vec<Edit>> {
+    form.written.replace(0..form.written.len(), arguments).filter(|_| !form.has_heredocs)
+}
+
+/// Puts the whole argv into the first instruction, and empties the second.
+fn merge(forms: &[Rc<Form>], argv: &[Text]) -> Option<Fix> {
+    let emptied = forms[1..].iter().map(|form| set(form, "[]"));
+    Fix::new("write it as one JSON array", emptied.chain([set(&forms[0], &array(argv))]))
+}
+
+fn change_words(forms: &[Rc<Form>], range: &Range<usize>, with: &[Text]) -> Option<Fix> {
+    let mut offset = 0;
+    for form in forms {
+        if range.start >= offset && range.end <= offset + form.argv.len() {
+            return Fix::new(
+                "change the array's items",
+                [change_form(form, range.start - offset..range.end - offset, with)],
+            );
+        }
+        offset += form.argv.len();
+    }
+    // A shell-form ENTRYPOINT drops CMD. Where it needs no shell, the exec form passes CMD on.
+    let is_plain = |line: &str| line.chars().all(|c| c.is_alphanumeric() || " /._-:,".contains(c));
+    if let Some(line) = forms[0].written.known().filter(|line| is_plain(line)) {
+        let words = json::array(line.split_whitespace().map(str::to_owned));
+        return Fix::new("use the exec form for ENTRYPOINT", [set(&forms[0], &words)]);
+    }
+    let argv: Vec<Text> = forms.iter().flat_map(|form| form.argv.clone()).collect();
+    merge(forms, &[argv.get(..range.start)?, with, argv.get(range.end..)?].concat())
+}
+
+fn change_form(form: &Form, range: Range<usize>, with: &[Text]) -> Option<Vec<Edit>> {
+    let listed = json::items(with.iter().map(Text::written));
+    match form.items.as_ref().and_then(|items| items.get(range.clone())) {
+        Some([first, .., last] | [first @ last]) if !with.is_empty() => {
+            form.written.replace(first.start..last.end, &listed)
+        }
+        _ => {
+            set(form, &array(&[&form.argv[..range.start], with, &form.argv[range.end..]].concat()))
+        }
+    }
+}

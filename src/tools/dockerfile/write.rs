@@ -1,0 +1,101 @@
+//! Writing a job as an instruction.
+
+use super::json;
+use crate::command::{Body, Job, Place, Shell};
+use crate::syntax::shell;
+use crate::text::{Hole, Text};
+use crate::tools::Target;
+
+type Drafts = Result<Vec<String>, String>;
+
+pub const TARGETS: &[Target] = &[
+    target("cmd", "CMD", Place::Container, |job| write(job, "CMD")),
+    target("entrypoint", "ENTRYPOINT", Place::Container, |job| write(job, "ENTRYPOINT")),
+    target("run", "RUN", Place::Build, |job| write(job, "RUN")),
+];
+
+const fn target(
+    variant: &'static str,
+    title: &'static str,
+    place: Place,
+    write: fn(&Job) -> Drafts,
+) -> Target {
+    Target { format: "dockerfile", variant, title, card: "Dockerfile", place, write }
+}
+
+fn write(job: &Job, keyword: &str) -> Drafts {
+    // `ENV` and `WORKDIR` have no way to write a line break.
+    let fits = |text: &Text| !text.as_str().contains(char::is_control);
+    let all_fit = job.env.iter().map(|(_, value)| value).chain(&job.cwd).all(fits);
+    let job = &if all_fit { job.clone() } else { job.with_context_inline() };
+    if job.argv().iter().any(|word| word.as_str().contains('\0')) {
+        return Err("no argument can hold a NUL byte".into());
+    }
+    let mut head = if job.whole { "FROM debian:stable-slim\n".to_owned() } else { String::new() };
+    for (name, value) in &job.env {
+        head += &format!("ENV {name}={}\n", quote(value));
+    }
+    head.extend(job.cwd.iter().map(|cwd| format!("WORKDIR {}\n", quote(cwd))));
+
+    let mut drafts = Vec::new();
+    if keyword == "RUN" || matches!(job.body, Body::Script(Shell::Sh, _)) {
+        let (shell, script) = job.script();
+        let choice = if shell == Shell::Bash { "SHELL [\"/bin/bash\", \"-c\"]\n" } else { "" };
+        let mut spellings = vec![(String::new(), script.with_placeholders())];
+        if keyword == "RUN" && script.known().is_none() {
+            spellings.insert(0, with_arguments(&script));
+        }
+        for (arguments, script) in spellings {
+            drafts.extend(
+                shell_form(&script, keyword)
+                    .map(|text| format!("{head}{arguments}{choice}{keyword} {text}\n")),
+            );
+        }
+    }
+    drafts.push(format!(
+        "{head}{keyword} {}\n",
+        json::array(job.argv().iter().map(Text::with_placeholders))
+    ));
+    Ok(drafts)
+}
+
+/// `ARG` lines for the script's holes, and the script with those variables.
+fn with_arguments(script: &Text) -> (String, String) {
+    let mut lines: Vec<String> =
+        script.holes().map(|hole| format!("ARG {}\n", hole.name)).collect();
+    lines.sort();
+    lines.dedup();
+    let variable = |hole: &Hole| {
+        let quote = if hole.shell_quoted { "\"" } else { "" };
+        format!("{quote}${{{}}}{quote}", hole.name)
+    };
+    (lines.concat(), script.render(&str::to_owned, &variable))
+}
+
+fn shell_form(script: &str, keyword: &str) -> Option<String> {
+    let script = script.trim_end_matches('\n');
+    if script.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
+        return None;
+    }
+    let is_line = !script.contains('\n')
+        && !script.contains("<<")
+        && !script.ends_with('\\')
+        && script.trim() == script;
+    if is_line && !script.starts_with(['-', '#']) {
+        return Some(script.to_owned());
+    }
+    let marker = ["EOF", "EOT", "END_OF_SCRIPT"]
+        .into_iter()
+        .find(|marker| !script.lines().any(|line| line == *marker))?;
+    (keyword == "RUN" && !script.starts_with("#!"))
+        .then(|| format!("<<{marker}\n{script}\n{marker}"))
+}
+
+/// A word for the builder, whose quoting is a small part of the shell's.
+fn quote(word: &Text) -> String {
+    let word = word.with_placeholders();
+    if shell::quote_str(&word) == word && !word.starts_with('-') {
+        return word;
+    }
+    format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$"))
+}
