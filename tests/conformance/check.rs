@@ -55,13 +55,19 @@ pub fn run(oracle: &Oracle, direction: Direction, seed: u64, settings: &Settings
     while cases.len() < count {
         for made in generate(oracle, direction, Dice::seeded(random.u64(..))) {
             tally.unwritable += usize::from(made.is_err());
-            cases.extend(made.inspect_err(|why| say_if(settings.verbose, why)));
+            cases.extend(made.inspect_err(|why| {
+                if settings.verbose {
+                    println!("--- {why}")
+                }
+            }));
         }
         assert!(tally.unwritable < 100 + 10 * count, "{}: nothing can be written", oracle.name);
     }
     judge(oracle, &mut cases);
     for case in cases.iter().filter(|case| case.result == Ok(Agreement::Unknown)) {
-        say_if(settings.verbose, &format!("unknown:\n{}", case.fixture.input));
+        if settings.verbose {
+            println!("--- unknown: {}\n{}", case.first_unknown(), case.fixture.input);
+        }
         tally.unknown += 1;
     }
     tally.cases = cases.len();
@@ -78,12 +84,6 @@ pub fn run(oracle: &Oracle, direction: Direction, seed: u64, settings: &Settings
         record::rewrite(oracle, direction, &agreed);
     }
     Tally { seconds: started.elapsed().as_secs(), ..tally }
-}
-
-fn say_if(wanted: bool, text: &str) {
-    if wanted {
-        println!("--- {text}");
-    }
 }
 
 /// One snippet, or each distinct equivalent of one command. An `Err` is one that we cannot write.
@@ -210,6 +210,17 @@ impl Case {
 
     pub fn size(&self) -> usize {
         self.fixture.input.len()
+    }
+
+    fn first_unknown(&self) -> String {
+        let report = analyze(&self.fixture.input, &self.fixture.options());
+        let words =
+            report.commands.iter().flat_map(|traced| traced.runs()).flat_map(|run| &run.argv);
+        words
+            .flat_map(|word| word.holes())
+            .next()
+            .map(|hole| hole.written.written())
+            .unwrap_or_default()
     }
 
     fn target(&self) -> Option<&str> {

@@ -98,13 +98,20 @@ pub fn runs(commands: &[Traced], real: &[Run], cut_short: bool) -> Result<Agreem
         name.is_some_and(|name| name.is_none_or(|name| name.rsplit('/').next() == Some("probe")))
     };
     let ours = commands.iter().flat_map(Traced::runs).filter(may_be_probe);
-    let mut doubts = false;
+    let (mut doubts, mut gives_up) = (false, false);
     for root in commands.iter().flat_map(|traced| &traced.processes) {
+        root.walk(&mut |process| {
+            gives_up |=
+                process.note.is_some() && process.children.is_empty() && process.script.is_none()
+        });
         root.children.iter().for_each(|child| {
             child.walk(&mut |process| {
                 doubts |= process.conditional || !is_known(process) || process.script.is_some()
             });
         });
+    }
+    if gives_up {
+        return Ok(Agreement::Unknown);
     }
     pair_off(
         "runs",

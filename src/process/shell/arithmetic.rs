@@ -4,7 +4,7 @@ use super::variables::Value;
 use super::{Shell, Status, both};
 use crate::syntax::shell::tree::Part;
 use crate::syntax::shell::{Dialect, name_length};
-use crate::text::{HOLE, Text, limits};
+use crate::text::{HOLE, limits};
 
 type Number = Option<i64>;
 type Result<T> = std::result::Result<T, Fault>;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::paths::Jump;
 use super::variables::{CWD, Value};
-use super::{Shell, Status, flags, functions, listed, runtime_hole};
+use super::{Shell, Status, flags, functions, runtime_hole};
 use crate::syntax::shell::{feature, name_length};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 /// Assignments before these outlast them, and their errors end the shell, except in bash.
 const SPECIAL: &str =
@@ -22,7 +22,7 @@ pub(super) fn is_special(name: &str) -> bool {
 
 /// Whether only a shell has this command. `echo` and `test` are programs too, so they do not count.
 pub fn is_builtin(name: &str) -> bool {
-    [SPECIAL, POSIX, BASH].iter().any(|list| listed(list, name))
+    name.len() <= "readarray".len() && [SPECIAL, POSIX, BASH].iter().any(|list| listed(list, name))
 }
 
 impl Shell<'_, '_> {

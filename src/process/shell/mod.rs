@@ -32,7 +32,7 @@ use variables::{Value, Variables};
 use super::{Context, Incident, IncidentKind, Link, Process, Redirect, ScriptRun, Tracer};
 use crate::syntax::shell::feature::Feature;
 use crate::syntax::shell::{Dialect, Parsed, Problem, parse};
-use crate::text::{Exposure, Hole, Stage, Text, limits};
+use crate::text::{Exposure, Hole, Stage, Text, limits, listed};
 
 /// How a shell is started.
 pub(super) struct Launch<'a> {
@@ -308,10 +308,6 @@ impl Shell<'_, '_> {
 /// Whether the word may be any number of arguments.
 fn splits(word: &Text) -> bool {
     word.holes().any(|hole| hole.exposure == Exposure::Splits)
-}
-
-fn listed(list: &str, name: &str) -> bool {
-    name.len() <= 12 && list.split(' ').any(|known| known == name)
 }
 
 /// The letters of a builtin's options.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::fields::{Chunk, Role};
 use super::variables::Value;
-use super::{Shell, listed, splits};
+use super::{Shell, splits};
 use crate::syntax::shell::tree::{Operation, Parameter, Part};
 use crate::syntax::shell::{Dialect, feature, is_name};
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Stage, Text, listed};
 
 /// These are set on any machine, so a default for them is never the answer.
 const ALWAYS_SET: &str = "_ HOME PATH USER LOGNAME PWD SHELL PPID OPTIND HOSTNAME LINENO";

@@ -1,7 +1,6 @@
 //! Simple commands: from words to a process.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::builtins::is_special;
 use super::functions::{self, HAS_FUNCTIONS};
