@@ -133,3 +133,12 @@
         env:
           TITLE: ${{ github.event.issue.title }}
           HEAD_REF: ${{ github.head_ref }}
+
+- name: a step for Windows in a job for several systems
+  input: |
+    steps:
+      - if: runner.os == 'Windows'
+        run: probe (Get-Date)
+      - if: runner.os != 'Windows'
+        run: probe b
+  probes: [[probe, b]]

@@ -82,3 +82,8 @@
   input: '["probe", "a: b"]'
   writes:
     gitlab-ci: "script:\n  - \"probe 'a: b'\"\n"
+
+- name: a PowerShell job is not read as bash
+  input: "build:\n  script:\n    - $env:CACHE = (Resolve-Path cache).Path\n"
+  format: gitlab-ci
+  argv: [[{unknown: <PowerShell>}]]

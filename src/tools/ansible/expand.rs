@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::command::{Environment, Reading};
+use super::variables::Variables;
+use crate::command::Environment;
 use crate::syntax::shell::is_name;
 use crate::text::{HOLE, Hole, Stage, Text, listed};
 
@@ -19,36 +20,41 @@ pub struct Reference {
 
 /// Whether the module could change this argument.
 pub fn would_expand(word: &str) -> bool {
-    word.starts_with('~') || next_reference(word, 0).is_some()
+    word.starts_with('~') || dollars(word).next().is_some()
 }
 
-fn next_reference(word: &str, mut from: usize) -> Option<(Range<usize>, &str)> {
-    let mut has_closer = true;
-    loop {
-        let at = from + word[from..].find('$')?;
-        let rest = &word[at + 1..];
-        if let Some(braced) = rest.strip_prefix('{').filter(|_| has_closer) {
-            match braced.split_once('}') {
-                Some((name, _)) => return Some((at..at + name.len() + 3, name)),
-                None => has_closer = false,
-            }
-        }
-        let length = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
-        if length > 0 {
-            return Some((at..at + 1 + length, &rest[..length]));
-        }
-        from = at + 1;
-    }
+/// Each `$NAME` or `${anything}`, and its name.
+fn dollars(word: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let last_closer = word.rfind('}').unwrap_or(0);
+    let mut done = 0;
+    word.match_indices('$').filter_map(move |(at, _)| {
+        let rest = word.get(at + 1..).filter(|_| at >= done)?;
+        let (name, marks) = match rest.strip_prefix('{').filter(|_| at < last_closer) {
+            Some(braced) => (braced.split_once('}')?.0, "${}"),
+            None => (
+                rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                    .next()
+                    .filter(|name| !name.is_empty())?,
+                "$",
+            ),
+        };
+        done = at + name.len() + marks.len();
+        Some((at..done, name))
+    })
 }
 
-pub fn expand(word: &Text, env: &Environment, reading: &mut Reading<'_>) -> (Text, Vec<Reference>) {
+pub fn expand(
+    word: &Text,
+    env: &Environment,
+    variables: &mut Variables<'_, '_>,
+) -> (Text, Vec<Reference>) {
     let (mut text, mut references, mut done) = (Text::new(), Vec::new(), 0);
-    while let Some((range, name)) = next_reference(word.as_str(), done) {
+    for (range, name) in dollars(word.as_str()) {
         // A value that follows the name directly may lengthen it.
         let is_whole =
             is_name(name) && (word.hole_at(range.end).is_none() || range.len() > name.len() + 1);
         let value =
-            is_whole.then(|| lookup(name, word.slice(range.clone()), env, reading)).flatten();
+            is_whole.then(|| lookup(name, word.slice(range.clone()), env, variables)).flatten();
         text.push_slice(word, done..if value.is_some() { range.start } else { range.end });
         done = range.end;
         references.extend(is_whole.then(|| Reference {
@@ -64,7 +70,7 @@ pub fn expand(word: &Text, env: &Environment, reading: &mut Reading<'_>) -> (Tex
     }
     let end = text.as_str().find('/').unwrap_or(text.len());
     let (tilde, user) = (text.slice(0..end), &text.as_str()[1..end]);
-    let mut home = match lookup("HOME", tilde.clone(), env, reading).filter(|_| user.is_empty()) {
+    let mut home = match lookup("HOME", tilde.clone(), env, variables).filter(|_| user.is_empty()) {
         Some(home) if home.as_str() == "/" && end == text.len() => home,
         Some(home) => home.slice(0..home.as_str().trim_end_matches('/').len()),
         None if user
@@ -85,12 +91,23 @@ pub fn expand(word: &Text, env: &Environment, reading: &mut Reading<'_>) -> (Tex
     (home, references)
 }
 
-fn lookup(name: &str, written: Text, env: &Environment, reading: &mut Reading<'_>) -> Option<Text> {
+fn lookup(
+    name: &str,
+    written: Text,
+    env: &Environment,
+    variables: &mut Variables<'_, '_>,
+) -> Option<Text> {
     let hole = Hole::new(Stage::Environment, name, written);
+    if !variables.spend(env.len() / 16) {
+        return Some(Text::hole(hole));
+    }
     match env.iter().find(|(set, _)| set == name) {
+        Some((_, value)) if !variables.spend(value.len() / 16) => Some(Text::hole(hole)),
         Some((_, value)) if value.known().is_none() => Some(value.clone()),
         Some((_, value)) => Some(Text::filled(hole, value)),
-        None if listed(ALWAYS_SET, name) => Some(reading.resolve(hole)),
-        None => reading.ask(&hole, Some(UNSET)).map(|given| Text::filled(hole, &given.into())),
+        None if listed(ALWAYS_SET, name) => Some(variables.reading.resolve(hole)),
+        None => {
+            variables.reading.ask(&hole, Some(UNSET)).map(|given| Text::filled(hole, &given.into()))
+        }
     }
 }

@@ -10,8 +10,8 @@ use super::{mend, shlex};
 use crate::command::{Example, Finding, Fix, Rule, Severity};
 use crate::rules::yaml::{colon, not_a_string};
 use crate::rules::{
-    limit, misspelled_key, outer_layer_expands, syntax_error, template_delimiter_clash,
-    wrong_value_type,
+    limit, misspelled_key, outer_layer_expands, shell_syntax_without_shell, syntax_error,
+    template_delimiter_clash, wrong_value_type,
 };
 use crate::syntax::jinja::{self, Cause};
 use crate::syntax::yaml::{Kind, Node, Style, scan};
@@ -96,16 +96,14 @@ pub fn dropped_words(
             ),
         ),
         None => {
-            // In a folded scalar, a backslash that ended a line is followed by one space.
+            // Where YAML folds lines, a backslash before a space may only have ended one.
+            let folds = call.value.style() != Style::Literal && call.value.raw().contains('\n');
             let escapes_space = |at: &&usize| {
-                string[**at..].starts_with("\\  ") && call.value.style() == Style::Literal
-                    || !call.value.raw().contains('\n') && string[**at..].starts_with("\\  ")
+                string[**at..]
+                    .strip_prefix("\\  ")
+                    .is_some_and(|rest| rest.trim_start_matches(' ').starts_with(|c| c != '\n'))
             };
-            let at = *split
-                .backslashes
-                .iter()
-                .filter(|at| string[**at + 1..].trim_start_matches(' ').starts_with(|c| c != '\n'))
-                .find(escapes_space)?;
+            let at = *split.backslashes.iter().find(escapes_space).filter(|_| !folds)?;
             (at..at + 1, "Ansible's splitter drops a backslash that stands alone, so it does not escape the space after it.".to_owned())
         }
     };
@@ -270,13 +268,13 @@ pub fn bad_options(call: &Call) -> Vec<Finding> {
         finding
             .printing(format!("Unsupported parameters for (ansible.legacy.command) module: {name}"))
     };
-    call.arguments.iter().filter(is_bad).map(finding).collect()
+    call.arguments.iter().filter(is_bad).take(OPTIONS.len()).map(finding).collect()
 }
 
 pub fn ignored_executable(call: &Call, executable: &Argument) -> Finding {
     let message =
         "`command` starts no shell, and ignores `executable`. The `shell` module uses it.";
-    crate::rules::not_modelled::RULE
+    shell_syntax_without_shell::RULE
         .note(executable.name.span_of(0..executable.name.len()), message)
         .proposing(Fix::new("use the shell module", [mend::rename(call, Module::Shell)]))
 }

@@ -88,7 +88,7 @@ impl<'a> Runner<'a, '_, '_> {
         let directory = self.string("chdir");
         let env = &self.run.invocation.env;
         self.run.invocation.cwd =
-            directory.map(|directory| expand::expand(&directory, env, self.variables.reading).0);
+            directory.map(|directory| expand::expand(&directory, env, self.variables).0);
         self.run.invocation.stdin = self.string("stdin").map(|mut input| {
             input.push_str(if self.is_on("stdin_add_newline") { "\n" } else { "" });
             input
@@ -248,10 +248,14 @@ impl<'a> Runner<'a, '_, '_> {
                 argv.push(word.text);
                 continue;
             }
-            let reading = &mut *self.variables.reading;
-            let (text, references) = expand::expand(&word.text, &self.run.invocation.env, reading);
+            let (text, references) =
+                expand::expand(&word.text, &self.run.invocation.env, self.variables);
             self.run.expanded |= references.iter().any(|reference| reference.is_set);
-            reading.findings.extend(faults::expanded_early(self.call, &word, &references));
+            self.variables.reading.findings.extend(faults::expanded_early(
+                self.call,
+                &word,
+                &references,
+            ));
             argv.push(text);
         }
         argv

@@ -2,7 +2,7 @@
 
 use crate::command::{Change, Command, Environment, Finding, Fix, Reading};
 use crate::rules::{syntax_error, template_delimiter_clash, unquoted_interpolation};
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Stage, Text, limits};
 
 const OPENER: &str = "${{";
 const LITERAL_OPENER: &str = "${{ '${{' }}";
@@ -54,7 +54,8 @@ pub fn substitute(
                 .error(template.span_of(start..done), message)
                 .printing(error));
         }
-        text.push(&value(expression, written, env, reading));
+        let has_room = text.len() < source.len() + limits::VALUE_BYTES / 16;
+        text.push(&value(expression, written, if has_room { env } else { &[] }, reading));
     }
     text.push_slice(&data, done..source.len());
     Ok(text)
@@ -110,7 +111,12 @@ fn invalid(expression: &str) -> Option<String> {
     }
 }
 
-fn value(expression: &str, written: Text, env: &Environment, reading: &mut Reading<'_>) -> Text {
+fn value(
+    expression: &str,
+    written: Text,
+    env: &[(String, Text)],
+    reading: &mut Reading<'_>,
+) -> Text {
     let string = expression.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
     if let Some(string) = string.filter(|string| !string.replace("''", "").contains('\'')) {
         return Text::decoded(&string.replace("''", "'"), &written);

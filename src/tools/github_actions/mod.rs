@@ -5,6 +5,8 @@ mod mend;
 mod shell;
 mod steps;
 
+pub(super) use shell::is_powershell;
+
 use super::{Likeness, Target, Tool};
 use crate::command::{Job, Place, Shell};
 use crate::syntax::Language;

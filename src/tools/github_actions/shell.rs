@@ -1,6 +1,9 @@
 //! The argv for each value of `shell`.
 
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Stage, Text, listed};
+
+const VERBS: &str =
+    "Add Copy Expand Get Import Install Invoke Move New Remove Set Start Test Write";
 
 /// The shells that may be named alone, with their arguments and their script's extension.
 const BUILT_IN: [(&str, &str, &str); 6] = [
@@ -55,4 +58,17 @@ fn split(template: &Text, file: &Text) -> Vec<Text> {
     }
     words.extend(word);
     words
+}
+
+/// Whether a script is plainly PowerShell, which is the default on a Windows runner.
+pub fn is_powershell(script: &str) -> bool {
+    let is_cmdlet = |line: &str| {
+        line.trim_start().split_once('-').is_some_and(|(verb, noun)| {
+            listed(VERBS, verb) && noun.starts_with(|c: char| c.is_ascii_uppercase())
+        })
+    };
+    let in_shell =
+        script.contains("pwsh") || script.contains("powershell") || script.contains("<<");
+    !in_shell
+        && (script.contains("$env:") || script.contains("$Env:") || script.lines().any(is_cmdlet))
 }

@@ -127,7 +127,10 @@ impl Walker<'_, '_> {
         let label = step.get("name").map(|name| name.text().written()).unwrap_or_default();
         let mut command = Command::new(label, step.span(), Place::Runner);
         let mut refusal = step.refusal();
-        let context = self.enter(step, outer, &mut refusal);
+        let mut context = self.enter(step, outer, &mut refusal);
+        if context.runner == Runner::Unix && is_for_windows(step, run) {
+            context.runner = Runner::Windows;
+        }
         if !run.is_scalar() {
             let finding = colon::as_mapping(run)
                 .unwrap_or_else(|| not_a_string(run, "`run` has to be one string"));
@@ -237,6 +240,15 @@ fn runner(node: &Node) -> Option<Runner> {
         let unix = ["ubuntu", "linux", "macos"].iter().any(|label| labels.contains(label));
         (labels.contains("windows") && !unix).then_some(Runner::Windows)
     }
+}
+
+/// A step of a job that runs on several systems may be for Windows alone.
+fn is_for_windows(step: &Node, run: &Node) -> bool {
+    let condition = step.get("if").map(|it| it.string().to_ascii_lowercase()).unwrap_or_default();
+    let selects = condition.contains("'windows")
+        && !condition.contains(['!', '|'])
+        && !condition.contains("false");
+    selects || shell::is_powershell(run.raw())
 }
 
 /// A decimal fraction without its last zeros. Any other odd spelling is not known.

@@ -118,6 +118,10 @@ impl Entries<'_, '_> {
 }
 
 impl Gathered {
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.entries.iter().map(|entry| &entry.text)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -9,7 +9,8 @@ use crate::command::{Command, Invocation, Place, Reading, Script};
 use crate::rules::yaml::parse;
 use crate::rules::{limit, misspelled_key, not_modelled};
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Span, Text, limits};
+use crate::text::{Hole, Span, Stage, Text, limits};
+use crate::tools::github_actions::is_powershell;
 
 const DELIVERY: &str = "The script arrives on standard input, and turns on errexit and pipefail. \
     A project's or a pipeline's variables would override those in the file.";
@@ -124,6 +125,32 @@ impl Reader<'_, '_> {
                 _ => "The entries become the lines of one script.",
             },
         );
+        let is_windows = job.get("tags").is_some_and(|tags| tags.raw().contains("windows"))
+            || gathered.texts().any(|entry| is_powershell(entry.as_str()));
+        let (argv, script) = if is_windows {
+            let message =
+                "This job is for PowerShell, which is not modelled, so its script is not followed.";
+            self.reading
+                .findings
+                .extend(gathered.is_new.then(|| not_modelled::RULE.note(last.span(), message)));
+            let shell = Hole::new(Stage::Runtime, "powershell", "<PowerShell>".into()).splitting();
+            (vec![Text::hole(shell)], Text::join(gathered.texts(), "\n"))
+        } else {
+            (self.bash(job, &mut command), gathered.script(&mut self.reading.findings))
+        };
+        let settings = ["image", "rules", "only", "except", "when", "allow_failure"].into_iter();
+        command.settings =
+            settings.filter(|key| job.get(key).is_some()).map(str::to_owned).collect();
+        command.invocations.push(Invocation {
+            script: Some(Script::whole(script)),
+            env: variables::environment(self.pipeline, job, &mut self.steps),
+            ..Invocation::new(argv)
+        });
+        command.refusal = gathered.refusal;
+        Some((command, gathered.is_new))
+    }
+
+    fn bash(&self, job: &Lineage, command: &mut Command) -> Vec<Text> {
         let (argv, account): (&[&str], _) = match self.pipeline.setting(job, "image") {
             Some(_) => (
                 &["bash"],
@@ -135,15 +162,6 @@ impl Reader<'_, '_> {
             ),
         };
         command.add_layer("Runner", [account, DELIVERY].join(" "));
-        let settings = ["image", "rules", "only", "except", "when", "allow_failure"].into_iter();
-        command.settings =
-            settings.filter(|key| job.get(key).is_some()).map(str::to_owned).collect();
-        command.invocations.push(Invocation {
-            script: Some(Script::whole(gathered.script(&mut self.reading.findings))),
-            env: variables::environment(self.pipeline, job, &mut self.steps),
-            ..Invocation::new(argv.iter().copied().map(Text::from).collect())
-        });
-        command.refusal = gathered.refusal;
-        Some((command, gathered.is_new))
+        argv.iter().copied().map(Text::from).collect()
     }
 }

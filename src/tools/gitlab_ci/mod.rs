@@ -10,7 +10,7 @@ use super::{Likeness, Target, Tool};
 use crate::command::{Job, Place};
 use crate::syntax::yaml::{scan, write};
 use crate::syntax::{Language, shell};
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, listed};
 
 pub static TOOL: Tool = Tool {
     id: "gitlab-ci",
@@ -31,6 +31,8 @@ pub static TOOL: Tool = Tool {
 };
 
 const SCRIPT_KEYS: [&str; 3] = ["before_script", "script", "after_script"];
+const PLAIN_KEYWORDS: &str = "allow_failure coverage environment extends image include interruptible \
+    parallel resource_group retry stage start_in timeout when";
 
 fn detect(text: &str) -> Likeness {
     let has = |keys: &str| keys.split(' ').any(|key| scan::has_key(text, key));
@@ -58,6 +60,8 @@ fn detect(text: &str) -> Likeness {
             let alone = child.is_none() || text.len() < 256;
             likeness =
                 likeness.max(if is_list || alone { Likeness::Likely } else { Likeness::Possible });
+        } else if child.is_none() && is_foreign(key, line.value) {
+            return Likeness::No;
         } else if key == "stage" && child.is_some() {
             likeness = likeness.max(Likeness::Possible);
         }
@@ -69,6 +73,12 @@ fn detect(text: &str) -> Likeness {
         Likeness::Possible if !has("image") => Likeness::No,
         other => other,
     }
+}
+
+/// At the top level, only a keyword or a template has a plain value.
+fn is_foreign(key: &str, value: &str) -> bool {
+    let is_plain = !value.is_empty() && !value.starts_with(['#', '&', '*', '{', '[', '!']);
+    is_plain && !key.starts_with('.') && !listed(PLAIN_KEYWORDS, key)
 }
 
 /// One entry, in the runner's shell or else in the job's own.

@@ -10,6 +10,9 @@ use crate::text::{Hole, Stage, Text, limits};
 
 /// `steps` is what is left of the document's work.
 pub fn environment(pipeline: &Pipeline, job: &Lineage, steps: &mut usize) -> Environment {
+    if *steps == 0 {
+        return Environment::new();
+    }
     let entries = |map: Option<Node>| {
         map.and_then(|map| pipeline.resolved(&map)).map(|map| map.entries()).unwrap_or_default()
     };
