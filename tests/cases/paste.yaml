@@ -206,6 +206,9 @@
 - name: a manifest that Jinja has yet to render
   input: "containers:\n- name: a\n  command:\n  - probe\n{% if x %}\n  - --dir={{ dir | default('a b') }}\n{% endif %}\n"
   argv: [[probe, {unknown: "--dir={{ dir | default('a b') }}"}]]
+- name: a condition inside a line
+  input: 'command: [probe{{ if .Values.a }}, b{{ else }}, c{{ end }}, "{{ if .Values.d }}e{{ end }}"]'
+  argv: [[probe, b, {unknown: "{{ if .Values.d }}e{{ end }}"}]]
 
 # Logs
 - name: Terraform's log holds the argv

@@ -74,11 +74,12 @@ fn commands_that_were_not_read_are_named() {
     let files = [
         ("ci.yaml", "hooks:\n  build:\n    command: make all\n"),
         ("data.yaml", "runcmd:\n  # first\n  - probe\n"),
+        ("data/.gitlab-ci.yml", ".a:\n  script: [probe]\nb:\n  extends: .a\n"),
     ];
     let ran = run_in(folder(&files).path(), "check .", "");
     assert_eq!(ran.status, 0);
     assert!(
-        ran.stdout.contains("ci.yaml: line 3") && !ran.stdout.contains("data.yaml"),
+        ran.stdout.contains("ci.yaml: line 3") && !ran.stdout.contains("data"),
         "{}",
         ran.stdout
     );

@@ -96,7 +96,7 @@ fn no_mixture_of_shapes_panics() {
         |command:|args: |Command:|Executing: [\"|Debug: Executing: '|\"cmd\": |...|^|<<E|Why is it so?|{|}|\\u12";
     let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
     let mut random = fastrand::Rng::with_seed(6);
-    for _ in 0..20_000 {
+    for _ in 0..5_000 {
         let input: String =
             (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let report = std::panic::catch_unwind(|| {

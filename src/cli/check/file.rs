@@ -11,6 +11,7 @@ use crate::cli::ignores::Ignores;
 use crate::cli::{input, json};
 use crate::command::{Finding, Options, Severity};
 use crate::report::{Analysis, Report, Source};
+use crate::rules::syntax_error;
 use crate::share::json::{object, string};
 
 /// What is left of a file's report once it is printed, so that memory stays flat.
@@ -65,12 +66,23 @@ pub fn check(path: &Path, named: bool, request: &Request, options: &Options) -> 
     };
     let options = Options { from, ..options.clone() };
     // One file must not cost the findings of all the others.
-    let read = || checked.read(&Analysis::of(&text, source, &options).finish(), named, request);
+    let read = || checked.read(&analyzed(&text, source, &options), named, request);
     if catch_unwind(AssertUnwindSafe(read)).is_err() {
         checked.failure = Some(format!("{}: argvlens failed on this file", checked.name));
         return Some(checked.not_read(vec!["argvlens failed on it".to_owned()], request));
     }
     Some(checked)
+}
+
+fn analyzed(text: &str, source: Source, options: &Options) -> Report {
+    let mut report = Analysis::of(text, source, options).finish();
+    // A template may well parse once its own engine has rendered it.
+    if source != Source::Paste && !report.set_aside.is_empty() {
+        let unsure =
+            report.findings.iter_mut().filter(|it| it.rule.name == syntax_error::RULE.name);
+        unsure.for_each(|finding| finding.severity = Severity::Note);
+    }
+    report
 }
 
 impl Checked {

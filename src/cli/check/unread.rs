@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::report::Report;
 use crate::rules::{limit, syntax_error};
 use crate::syntax::Language;
-use crate::text::{Lines, Span, line_ranges, listed};
+use crate::text::{Lines, Span, Text, line_ranges, listed};
 
 const YAML_KEYS: &str = "command args entrypoint runcmd bootcmd preKubeadmCommands \
     postKubeadmCommands bootCommands ansible.builtin.command ansible.builtin.shell";
@@ -30,7 +30,13 @@ pub fn in_unknown_format(text: &str) -> Vec<String> {
 
 pub fn in_report(report: &Report) -> Vec<String> {
     let text = &*report.input;
-    let mut read: Vec<Span> = report.commands.iter().map(|traced| traced.command.span).collect();
+    let mut read = Vec::new();
+    for traced in &report.commands {
+        read.push(traced.command.span);
+        // An anchor or a job's template gives a command text from elsewhere in the file.
+        let script = traced.script();
+        read.extend(traced.argv().unwrap_or_default().iter().chain(&script).flat_map(Text::spans));
+    }
     read.sort();
     let mut reach = 0;
     for span in &mut read {

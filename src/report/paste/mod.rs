@@ -3,11 +3,11 @@
 //! Each shape is a function that looks for its own evidence, cheaply, and gives back the text
 //! inside it. They are tried in turn until none applies, so clean input is never copied.
 
+mod describe;
 mod diff;
 mod flattened;
 mod gutter;
 mod indentation;
-mod inspection;
 mod lines;
 mod logs;
 mod markdown;
@@ -58,7 +58,7 @@ const SHAPES: &[Shape] = &[
     markdown::marks,
     gutter::log_prefixes,
     logs::logged_commands,
-    inspection::inspected_commands,
+    describe::containers,
     prose::markers,
     prose::sentences,
     indentation::common,

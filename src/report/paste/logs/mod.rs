@@ -8,7 +8,7 @@ use super::lines::{Line, Strings, holds, lines, without};
 use super::{Peeling, detect};
 use crate::text::Text;
 use crate::tools::Likeness;
-pub use rewrite::{json_array, spaced_words, strings};
+pub use rewrite::{json_array, spaced_words};
 
 /// A kind of log line.
 struct Log {

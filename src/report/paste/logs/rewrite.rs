@@ -186,7 +186,7 @@ pub fn spaced_words(text: &Text, words: &[Range<usize>], separator: &str) -> Vec
 
 /// The double-quoted strings that start at `at`, apart by commas or blanks, as JSON, Go or Ruby
 /// prints them.
-pub fn strings(text: &Text, mut at: usize) -> Vec<Text> {
+fn strings(text: &Text, mut at: usize) -> Vec<Text> {
     let in_list = text.as_str()[..at].ends_with('[');
     let mut found = Vec::new();
     loop {

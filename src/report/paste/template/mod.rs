@@ -191,12 +191,17 @@ impl<'a> Renderer<'a> {
         let (mut done, mut index) = (line.start, 0);
         while let Some(action) = actions.get(index) {
             self.out.push_slice(self.text, done..action.range.start);
-            // What a condition inside one line prints is unknown as a whole.
-            let opens = action.role == Role::Open && index < INLINE_BLOCKS;
-            let inside = opens.then(|| closer(&actions[index..])).flatten();
+            // What a condition inside one string prints is unknown as a whole. One that adds items
+            // to a list in brackets is taken as true, as those around lines are.
+            let next = actions.get(index + 1).map_or(end, |next| next.range.start);
+            let branch = self.text.as_str()[action.range.end..next].trim();
+            let adds_items = branch.starts_with(',') || branch.ends_with(',');
+            let is_unknown = action.role == Role::Open && !adds_items;
+            let skips = (is_unknown || action.role == Role::Else) && index < INLINE_BLOCKS;
+            let inside = skips.then(|| closer(&actions[index..])).flatten();
             index += inside.unwrap_or(0) + 1;
             done = actions[index - 1].range.end;
-            if inside.is_some() || action.role == Role::Output {
+            if (inside.is_some() && is_unknown) || action.role == Role::Output {
                 let whole = Action { range: action.range.start..done, ..*action };
                 self.printed_inline(line, &whole, peeling);
             } else if action.role == Role::Escape {

@@ -1,18 +1,14 @@
-//! What `kubectl describe` and `docker inspect` print about a container.
+//! What `kubectl describe` prints about a container.
 
 use std::ops::Range;
 
 use super::Peeling;
 use super::lines::{Line, filled, holds, lines, outside_strings};
-use super::logs::{json_array, spaced_words, strings};
+use super::logs::{json_array, spaced_words};
 use crate::text::{Text, listed};
 
-pub fn inspected_commands(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
-    described(text, peeling).or_else(|| inspected(text, peeling))
-}
-
 /// `Command:` and `Args:`, each followed by its words on lines of their own, with no quoting.
-fn described(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+pub fn containers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
     let first = filled(string).next()?;
     let is_field =
@@ -74,35 +70,4 @@ fn words_under(string: &str, heading: &Line<'_>) -> Option<(Vec<Range<usize>>, u
         end = heading.end + line.end;
     }
     Some((words, end))
-}
-
-/// A container's `Path` and `Args`, or an image's `Entrypoint` and `Cmd`.
-fn inspected(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
-    let string = text.as_str();
-    string.trim_ascii_start().starts_with(['[', '{', '"']).then_some(())?;
-    // An image's `ContainerConfig` comes first, and is that of its last build step.
-    let config = string.find("\"Config\":").unwrap_or(0);
-    let field = |from: usize, key: &str| {
-        let after = from + string[from..].find(key)? + key.len();
-        let value = string[after..].trim_ascii_start();
-        Some(strings(text, string.len() - value.strip_prefix('[').unwrap_or(value).len()))
-    };
-    let argv = match field(0, "\"Path\":").zip(field(0, "\"Args\":")) {
-        Some((path, arguments)) => [path, arguments].concat(),
-        None => ["\"Entrypoint\":", "\"Cmd\":"]
-            .iter()
-            .filter_map(|key| field(config, key))
-            .flatten()
-            .collect(),
-    };
-    (!argv.is_empty() && peeling.allows("argv") && !holds(string, "\"apiVersion\""))
-        .then_some(())?;
-    let several = string.matches("\"Config\":").nth(1).is_some();
-    peeling.aside(if several {
-        "all but the first object of `docker inspect`"
-    } else {
-        "the rest of `docker inspect`"
-    });
-    peeling.rewritten = Some("argv");
-    Some(json_array(&argv))
 }
