@@ -162,7 +162,7 @@ impl Tree {
             let operator = redirect.operator.written() + " ";
             details.add(self.detail(&operator, &redirect.target));
         }
-        let Context { env, cwd } = &*process.context;
+        let Context { env, cwd, .. } = &*process.context;
         let same = |a: &Text, b: &Text| a.as_str() == b.as_str();
         for (name, value) in env.iter().take(DETAILS_SHOWN) {
             if !outer.env.iter().any(|known| known.0 == *name && same(&known.1, value)) {
