@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// These have operands that look like operators.
-const TAKES_OPERATORS: &str = "expr test [ tr find tmux parallel eval dpkg bc";
+const TAKES_OPERATORS: &str = "expr test [ tr find tmux parallel eval dpkg bc nft";
 /// These never expand a pattern themselves.
 const TAKES_NO_PATTERNS: &str = "rm cp mv ls cat chmod chown chgrp touch ln";
 
@@ -79,8 +79,10 @@ fn stands_as_operator(argv: &[Text], index: usize) -> bool {
     is_operator(word) && !is_value && !(needs_more && index + 1 == argv.len())
 }
 
-/// Whether the tool's splitter found the word between quotes: a space needs no escape there.
+/// Whether the tool's splitter found the word escaped, or between quotes, where a space needs none.
 fn is_quoted(word: &Text) -> bool {
-    word.replace(0..word.len(), "a b")
-        .is_some_and(|edits| edits.iter().any(|edit| edit.with == "a b"))
+    word.spans().first().is_some_and(|span| span.range().len() > word.len())
+        || word
+            .replace(0..word.len(), "a b")
+            .is_some_and(|edits| edits.iter().any(|edit| edit.with == "a b"))
 }
