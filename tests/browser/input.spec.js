@@ -156,7 +156,10 @@ test("memory stays flat over 10,000 keystrokes", async ({ page, site, app }) => 
       for (let n = 0; n < count; n++) {
         area.value = `echo ${n} | wc`;
         area.dispatchEvent(new InputEvent("input", { bubbles: true }));
-        await new Promise((next) => queueMicrotask(() => next(null)));
+        await new Promise((drawn) => {
+          const observer = new MutationObserver(() => drawn(observer.disconnect()));
+          observer.observe(document.body, { subtree: true, characterData: true });
+        });
       }
       return Object(window).memory.buffer.byteLength;
     }, count);

@@ -53,7 +53,7 @@ test("a chip lights its source, on the cards too, and the source its chip @firef
   await app.region("YAML").getByRole("listitem").last().hover();
   await expect(lit).toHaveText("/etc/hosts");
   await app
-    .region("Puppet")
+    .region("YAML")
     .locator("pre .string", { hasText: "grep" })
     .first()
     .hover({ position: { x: 12, y: 6 } });

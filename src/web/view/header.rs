@@ -43,7 +43,7 @@ fn compact(state: &State) -> Tag {
 }
 
 fn title() -> Tag {
-    tag("header", "").child(tag("h1", "").text("argvlens"))
+    tag("header", "").attr("aria-label", "argvlens").child(tag("h1", "").text("argvlens"))
 }
 
 fn examples() -> Tag {

@@ -30,6 +30,7 @@ pub fn page(state: &Rc<State>) -> Tag {
         .html(show(&findings::FINDINGS));
     let output = div("panel output").html(show(&runs::RUNS)).html(show(&values::VALUES));
     let main = tag("main", "")
+        .attr("aria-label", "argvlens")
         .html(show(&share::PANEL))
         .child(div("panels").child(input).child(output))
         .html(show(&cards::CARDS));

@@ -127,7 +127,10 @@ fn snippets(state: &State, scene: &share::State) -> Tag {
     // A new frame for each address, since navigating one would add to the tab's history.
     let frame = tag("iframe", "").key(&url).attr("id", "preview").attr("title", "Preview");
     let frame = frame.set("src", &url).set("height", &height.to_string());
-    div("body embedding").child(fields).child(div("preview").child(frame))
+    // Inert, because an edit there would not reach the snippets, and its regions repeat the page's.
+    let preview = div("preview").attr("role", "group").attr("aria-label", "Preview");
+    let preview = preview.attr("tabindex", "0").child(frame.attr("inert", ""));
+    div("body embedding").child(fields).child(preview)
 }
 
 fn element_snippet(scene: &share::State, page: &str, show: &str, readonly: bool) -> String {
