@@ -109,11 +109,22 @@
   format: kubernetes
   argv: [[probe, 😀/], [probe]]
 
-- name: docker inspect expands nothing
+- name: manifests in a ConfigMap
   input: |
-    [{"Id": "1", "Config": {"Env": ["A=1"], "Entrypoint": ["probe"], "Cmd": ["$$x"],
-      "Healthcheck": {"Test": ["CMD-SHELL", "probe ok"]}}}]
-  argv: [[probe, $$x], [/bin/sh, -c, probe ok]]
+    apiVersion: v1
+    kind: ConfigMap
+    data:
+      addon: |
+        apiVersion: v1
+        kind: ServiceAccount
+        ---
+        apiVersion: v1
+        kind: Pod
+        spec:
+          containers:
+          - {name: app, command: [probe]}
+  labels: [addon › app]
+  argv: [[probe]]
 
 - name: a bare probe
   input: |

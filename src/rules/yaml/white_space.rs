@@ -76,10 +76,12 @@ fn tab_width(text: &str, first: usize) -> usize {
 
 /// Those before a line's value, unless they are inside a string that parsed.
 fn impostors(text: &str, parsed: &Parsed, tabs_too: bool) -> Vec<Range<usize>> {
-    let in_string = |at: usize| {
+    // A plain scalar that takes in a key or an item has swallowed a line that was meant apart.
+    let in_string = |at: usize, is_entry: bool| {
         let scalar = parsed.roots.first().and_then(|root| root.scalar_at(at));
-        scalar.is_some_and(|node| {
-            !matches!(node.style(), Style::Plain | Style::Broken) && node.refusal().is_none()
+        scalar.filter(|node| node.refusal().is_none()).is_some_and(|node| {
+            node.style() != Style::Plain
+                || !is_entry && node.range().start < at && !node.raw().starts_with('\u{a0}')
         })
     };
     let mut found = Vec::new();
@@ -93,7 +95,10 @@ fn impostors(text: &str, parsed: &Parsed, tabs_too: bool) -> Vec<Range<usize>> {
         for (at, blank) in lead.match_indices(|c| c == '\u{a0}' || c == '\t' && tabs_too) {
             let (at, is_tab) = (range.start + at, blank == "\t");
             let indents = !is_tab || at < range.start + parts.indent;
-            found.extend((indents && !in_string(at)).then_some(at..at + blank.len()));
+            found.extend(
+                (indents && !in_string(at, parts.is_item || parts.key.is_some()))
+                    .then_some(at..at + blank.len()),
+            );
         }
     }
     found

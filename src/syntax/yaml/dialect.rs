@@ -28,6 +28,8 @@ pub(super) fn tolerate(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]
         if odd.iter().all(|&at| is_own_escape(masked, at, built.loader)) { odd } else { Vec::new() }
     } else {
         let is_accepted = match built.loader {
+            Loader::LibYaml => false,
+            _ if failure.problem == "found unexpected ':'" => true,
             Loader::Kubectl => failure.problem == COMMA_IN_TAG,
             // PyYAML lets a block scalar start with a tab.
             Loader::PyYaml if failure.problem.ends_with("indentation space is expected") => {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::tree::{Data, Shape, Tree};
-use super::{Style, decode};
+use super::{Style, decode, scan};
 use crate::text::{Hole, Span, Stage, Text};
 
 /// A scalar, a list or a mapping. It is cheap to clone and borrows nothing, so a mender can keep it.
@@ -218,7 +218,7 @@ impl Node {
         let text = self.source().as_str();
         let error = self.tree.errors.iter().find(|error| {
             // A line that was dropped may have been this node's last.
-            let adjoins = || text[end..error.lost.start].trim_start().is_empty();
+            let adjoins = || scan::skip_comments(&text[end..error.lost.start]).is_empty();
             start < error.lost.end && (error.lost.start <= end || adjoins())
         })?;
         Some(error.complaint.clone())

@@ -13,6 +13,7 @@ impl Node {
         let text = self.string();
         let value = match self.kind() {
             Kind::String => return self.text(),
+            Kind::List | Kind::Map => None,
             Kind::Null => Some("None".to_owned()),
             Kind::Bool => Some(if is_true(&text) { "True" } else { "False" }.to_owned()),
             _ if self.tag() == Some("!!float") && all_digits(&text) => {

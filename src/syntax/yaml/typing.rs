@@ -39,6 +39,13 @@ impl Node {
         match self.tag() {
             _ if self.is_list() => Kind::List,
             _ if self.is_map() => Kind::Map,
+            // To PyYAML, the last item of `[a, b:]` is a key.
+            _ if self.tree.loader == Loader::PyYaml
+                && self.style() == Style::Plain
+                && self.raw().ends_with(':') =>
+            {
+                Kind::Map
+            }
             Some("!!str" | "!!binary") => Kind::String,
             Some("!!null") => Kind::Null,
             Some("!!int" | "!!float" | "!!bool" | "!!timestamp") => typed(),

@@ -380,3 +380,16 @@ pub fn spell(job: &Job, role: Role) -> Spelled {
     });
     Spelled { command, args, env: env.collect() }
 }
+
+/// The argv for a Docker health check's `test`, and the sentence for its layer.
+pub fn health_check(test: &[Text]) -> Option<(Vec<Text>, &'static str)> {
+    let (form, rest) = test.split_first().filter(|(_, rest)| !rest.is_empty())?;
+    match form.as_str() {
+        "CMD" => Some((rest.to_vec(), "The items after `CMD` are the argv. No shell is added.")),
+        "CMD-SHELL" => Some((
+            [&["/bin/sh".into(), "-c".into()], rest].concat(),
+            "The check is handed to `/bin/sh -c`.",
+        )),
+        _ => None,
+    }
+}

@@ -1,10 +1,10 @@
 //! Finding the containers in a manifest, a custom resource, a chart's values or a fragment.
 
 use super::container::{self, PROBES, Trust};
-use super::inspect;
+
 use crate::command::{Embedded, Reading};
 use crate::rules::misspelled_key;
-use crate::syntax::yaml::{Kind, Node, Style, scan};
+use crate::syntax::yaml::{Node, Style, scan};
 use crate::text::listed;
 
 const LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
@@ -13,8 +13,7 @@ const WORKLOADS: &str =
 
 /// A quick test, so that most documents of a large stream are never parsed.
 pub fn may_hold_commands(text: &str) -> bool {
-    const SIGNS: [&str; 8] =
-        ["ontainer", "mand", "args", "Args", "Prob", "exec", "\"Cmd\"", "#cloud-config"];
+    const SIGNS: [&str; 7] = ["ontainer", "mand", "args", "Args", "Prob", "exec", "#cloud-config"];
     let is_schema = || scan::top_level(text, "kind").next() == Some("CustomResourceDefinition");
     SIGNS.iter().any(|sign| text.contains(sign)) && !is_schema()
 }
@@ -52,9 +51,7 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
         context.in_manifest = true;
         context.in_workload = listed(WORKLOADS, &kind.string());
     }
-    if get("Cmd").is_some() && get("Entrypoint").is_some() {
-        return inspect::read(node, reading);
-    }
+
     if !context.in_workload
         && let Some(trust) = container::recognise(&entries, context.depth == 0, context.in_manifest)
     {
@@ -77,7 +74,7 @@ fn visit(
     let name = key.string();
     let holds_containers = || value.items().any(|item| item.get("image").is_some());
     if value.is_scalar() {
-        embedded_cloud_config(&name, value, reading);
+        embedded(&name, value, reading);
     } else if LISTS.contains(&&*name) && value.is_list() {
         for item in value.items().filter(Node::is_map) {
             container::read(&item, context.owner, Trust::Schema, reading);
@@ -97,7 +94,7 @@ fn visit(
         reading.findings.push(misspelled_key::RULE.warning(key.span(), message));
     } else if !container::is_command_key(&name)
         && !PROBES.contains(&&*name)
-        && !matches!(&*name, "managedFields" | "ContainerConfig")
+        && name != "managedFields"
     {
         let is_structure = context.in_manifest || matches!(&*name, "spec" | "template");
         walk(
@@ -108,14 +105,29 @@ fn visit(
     }
 }
 
-/// User data in a Secret, an annotation or a virtual machine.
-fn embedded_cloud_config(key: &str, value: &Node, reading: &mut Reading<'_>) {
-    let could_be = matches!(value.style(), Style::Literal | Style::Double)
-        && value.raw().contains("#cloud-config");
-    if could_be && value.kind() == Kind::String {
-        let text = value.text();
-        if text.as_str().starts_with("#cloud-config") || text.as_str().starts_with("## template:") {
-            reading.embedded.push(Embedded { format: "cloud-init", label: key.to_owned(), text });
+/// User data in a Secret or an annotation, or the manifests of an add-on in a ConfigMap.
+fn embedded(key: &str, value: &Node, reading: &mut Reading<'_>) {
+    let is_long = matches!(value.style(), Style::Literal | Style::Folded | Style::Double);
+    if !is_long || !value.raw().contains("#cloud-config") && !value.raw().contains("apiVersion:") {
+        return;
+    }
+    let whole = value.text();
+    let mut add =
+        |format, text| reading.embedded.push(Embedded { format, label: key.to_owned(), text });
+    if ["#cloud-config", "## template:"].iter().any(|header| whole.as_str().starts_with(header)) {
+        return add("cloud-init", whole);
+    }
+    let ends = whole.as_str().match_indices("\n---").map(|(at, _)| at + 1).chain([whole.len()]);
+    let mut start = 0;
+    for end in ends {
+        let document = &whole.as_str()[start..end];
+        // A Go template is not YAML until something renders it.
+        if scan::top_level(document, "kind").next().is_some()
+            && scan::starts_as_yaml(document)
+            && !document.contains("{{")
+        {
+            add("kubernetes", whole.slice(start..end));
         }
+        start = end;
     }
 }

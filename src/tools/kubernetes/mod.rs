@@ -2,14 +2,14 @@
 
 mod container;
 mod expansion;
-mod inspect;
+
 pub mod kubelet;
 mod manifest;
 mod mender;
 mod write;
 
 pub(super) use container::name_shell;
-pub(super) use inspect::health_check;
+pub(super) use kubelet::health_check;
 pub(super) use manifest::{may_hold_commands, read_pods};
 
 use super::{Likeness, Target, Tool};
@@ -67,10 +67,7 @@ fn detect(text: &str) -> Likeness {
         } else {
             Likeness::No
         }
-    } else if OWN_KEYS.split(' ').any(has)
-        || has("exec") && has("command")
-        || is_json && has("Entrypoint")
-    {
+    } else if OWN_KEYS.split(' ').any(has) || has("exec") && has("command") {
         Likeness::Likely
     } else if has("command") || has_list("args") {
         let is_container = has_list("command") && has_list("args") || has("image") && has("name");

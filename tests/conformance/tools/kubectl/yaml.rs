@@ -25,7 +25,14 @@ pub fn scalar(dice: &mut Dice, text: &str, column: usize, in_flow: bool) -> Stri
     let is_printable = !text.contains(|c: char| c.is_control() && !"\n\t\r".contains(c));
     let indented = text.replace("\r\n", "\n").replace(['\n', '\r'], &margin);
     match dice.below(if in_flow { 7 } else { 10 }) {
-        1..=3 if is_printable && (!text.contains([':', '#', '\n']) || dice.one_in(3)) => indented,
+        // An unquoted `{{` marks the file as a template, which is read with holes and not refused.
+        1..=3
+            if is_printable
+                && !text.trim_start().starts_with("{{")
+                && (!text.contains([':', '#', '\n']) || dice.one_in(3)) =>
+        {
+            indented
+        }
         4 | 5 if is_printable => format!("'{}'", indented.replace('\'', "''")),
         6 if dice.one_in(3) => format!("{0}{indented}{0}", dice.pick(&["'", "\""])),
         7.. if is_printable => {
