@@ -49,10 +49,6 @@
   writes:
     crontab: "0 3 * * * probe +\\%F 'a\\b'\n"
     crontab/system: "0 3 * * * root probe +\\%F 'a\\b'\n"
-- name: plain lines are joined
-  input: "#!/bin/sh\nif probe a; then\n  probe b\nfi\n"
-  writes:
-    crontab: "0 3 * * * if probe a; then probe b; fi\n"
 - name: a line break in an argument needs bash
   input: '["probe", "a\nb"]'
   writes:

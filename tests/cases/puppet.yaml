@@ -106,6 +106,12 @@
 - name: any line that ends with the tag ends a heredoc
   input: "exec { 'job': command => ['/bin/probe', @(A/L), @(\"B\")] }\n  x\\\n  y\n  |- A\n${'z'}\nlost B\n"
   argv: [[/bin/probe, xy, "z\n"]]
+- name: a comma may follow a title
+  input: "exec { '/bin/probe a':,\n  cwd => '/srv',\n}\n"
+  argv: [[/bin/probe, a]]
+- name: a collector may query tags
+  input: "Service <| tag != 'web' |> { enable => true }\nexec { '/bin/probe a': }\n"
+  argv: [[/bin/probe, a]]
 - name: another provider is not guessed at
   input: "exec { 'job': command => 'Get-Item x', provider => powershell }"
   argv: [[{unknown: "'Get-Item x'"}]]

@@ -3,6 +3,7 @@
 use super::cursor::{Parser, name_length};
 use super::expressions::ARROWS;
 use super::{Arm, Attribute, Body, Call, Cause, Definition, Kind, Node, Parameter};
+use crate::text::listed;
 
 /// Functions whose arguments need no parentheses.
 const STATEMENT_CALLS: &str =
@@ -84,8 +85,8 @@ impl Parser<'_> {
         let title = self.attribute_name().is_none().then(|| self.value(":"));
         if title.is_some() && !self.eat(":") {
             self.expected("`:` after the title");
-            self.eat(",");
         }
+        self.eat(",");
         self.body(start, title)
     }
 
@@ -158,7 +159,9 @@ impl Parser<'_> {
         match word {
             "if" | "unless" => Some(self.conditional()),
             "case" => Some(self.case()),
-            _ if !after.starts_with('(') && STATEMENT_CALLS.split(' ').any(|name| name == word) => {
+            _ if !after.starts_with(['(', '!', '<', '>', '|', '?', '+', '.'])
+                && listed(STATEMENT_CALLS, word) =>
+            {
                 let name = self.take_word();
                 Some(Kind::Call(Call { name, arguments: self.expressions(), lambda: None }))
             }

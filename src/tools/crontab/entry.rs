@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::syntax::shell;
+use crate::text::{HOLE, listed};
 
 const KEYWORDS: &str = "@reboot @yearly @annually @monthly @weekly @daily @midnight @hourly";
 const FIELDS: [(&str, u32, u32, &str); 5] = [
@@ -21,10 +22,6 @@ const LAUNCHERS: &str = "sh bash dash zsh sudo nice ionice nohup env exec time t
 
 pub fn is_blank(c: char) -> bool {
     c == ' ' || c == '\t'
-}
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 /// The name and the value of `NAME = value`, without the quotes around the value.
@@ -80,7 +77,7 @@ impl<'a> Entry<'a> {
         let mut fields = vec![word(line, 0)];
         let count = match line[fields[0].clone()].chars().next()? {
             '@' => 1,
-            '*' | '0'..='9' | crate::text::HOLE => FIELDS.len(),
+            '*' | '0'..='9' | HOLE => FIELDS.len(),
             _ => return None,
         };
         while fields.len() < count {
@@ -133,8 +130,7 @@ impl<'a> Entry<'a> {
                     && step.parse::<u32>().is_ok_and(|step| step > 0)
             };
             let field = &self.line[range.clone()];
-            (!field.contains(crate::text::HOLE) && !field.split(',').all(is_item))
-                .then(|| (range.clone(), what))
+            (!field.contains(HOLE) && !field.split(',').all(is_item)).then(|| (range.clone(), what))
         })
     }
 }

@@ -33,8 +33,10 @@ fn write(job: &Job, user: &str) -> Drafts {
     let script = script.with_placeholders();
     let script = script.trim_end_matches('\n');
     let escaped = format!("{} -c $'{}'", shell.path(), ansi_c(script));
+    // A line break can only be written as an escape, which needs bash.
+    let plain = !script.contains(|c: char| c.is_control() && c != '\t');
     let lines =
-        one_line(script).map(|line| (shell, line)).into_iter().chain([(Shell::Bash, escaped)]);
+        plain.then(|| (shell, script.to_owned())).into_iter().chain([(Shell::Bash, escaped)]);
     let entry = |(shell, line): (Shell, String)| {
         let line =
             percent::escape(&line).filter(|line| line.len() < TOO_LONG && !line.contains('\0'))?;
@@ -46,35 +48,6 @@ fn write(job: &Job, user: &str) -> Drafts {
         return Err(format!("a command has to be one line of under {TOO_LONG} bytes"));
     }
     Ok(drafts)
-}
-
-/// The script on one line, where its lines are plain enough to join.
-fn one_line(script: &str) -> Option<String> {
-    if script.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
-        return None;
-    }
-    if !script.contains('\n') {
-        return Some(script.to_owned());
-    }
-    let mut joined = String::new();
-    for line in
-        script.lines().map(|line| line.trim_matches([' ', '\t'])).filter(|line| !line.is_empty())
-    {
-        let continued = line.strip_suffix(" \\");
-        let line = continued.unwrap_or(line);
-        let quotes = ['\'', '"'].map(|quote| line.matches(quote).count());
-        let is_open = quotes.iter().any(|count| count % 2 == 1) || quotes[0] > 0 && quotes[1] > 0;
-        if is_open || line.contains(['#', '\\', '`']) || line.contains("<<") || line.ends_with('(')
-        {
-            return None;
-        }
-        let last = line.rsplit([' ', ';']).next()?;
-        let leads_on = continued.is_some()
-            || line.ends_with(['&', '|', ';'])
-            || matches!(last, "then" | "do" | "else" | "{");
-        joined.extend([line, if leads_on { " " } else { "; " }]);
-    }
-    Some(joined.strip_suffix("; ").unwrap_or(&joined).to_owned())
 }
 
 /// What goes between `$'` and `'`.

@@ -6,10 +6,13 @@ use std::rc::Rc;
 use super::form::Form;
 use super::instructions::{Instruction, after_keyword, words};
 use super::{expansion, json, mend};
-use crate::command::{Command, Environment, Example, Fix, Invocation, Place, Reading, Rule};
+use crate::command::{
+    Command, Environment, Example, Fix, Invocation, Options, Place, Reading, Rule,
+};
 use crate::rules::{limit, syntax_error};
 use crate::syntax::shell::Dialect;
 use crate::text::{self, Hole, Span, Text, limits};
+use crate::tools::image;
 
 pub static OVERRIDDEN: Rule = Rule {
     name: "overridden-command",
@@ -56,7 +59,7 @@ struct Builder<'a, 'b> {
 
 pub fn build(instructions: &[Instruction], escape: char, reading: &mut Reading<'_>) {
     let first = reading.commands.len();
-    let stage = Stage::on("", escape);
+    let stage = Stage::on("", escape, reading.options);
     let mut builder = Builder {
         reading,
         escape,
@@ -75,22 +78,14 @@ pub fn build(instructions: &[Instruction], escape: char, reading: &mut Reading<'
 
 impl Stage {
     /// A stage on an image that is not in the paste.
-    fn on(image: &str, escape: char) -> Self {
+    fn on(image: &str, escape: char, options: &Options) -> Self {
         let is = |names: &str| names.split(' ').any(|name| image.contains(name));
         let shell = if escape == '`' || is("windows nanoserver servercore") {
             "cmd /S /C"
         } else {
             "/bin/sh -c"
         };
-        let shells = [
-            (Dialect::BusyBox, "alpine busybox wolfi"),
-            (
-                Dialect::Bash,
-                "fedora centos rhel /ubi rockylinux almalinux amazonlinux oraclelinux archlinux suse",
-            ),
-            (Dialect::Dash, "debian ubuntu slim bookworm bullseye buster jammy focal noble"),
-        ];
-        let sh = shells.into_iter().find(|(_, images)| is(images)).map(|(sh, _)| sh);
+        let sh = image::shell_of(image, options);
         Self { shell: shell.split(' ').map(Text::from).collect(), sh, ..Self::default() }
     }
 }
@@ -161,7 +156,8 @@ impl<'a> Builder<'a, '_> {
             .map(|image| expansion::expand(image, self.escape, &|name| global.get(name).cloned()));
         let image = image.unwrap_or_default().as_str().to_ascii_lowercase();
         let base = self.earlier.get(&image).filter(|_| !image.is_empty() && self.budget > 0);
-        self.stage = base.cloned().unwrap_or_else(|| Stage::on(&image, self.escape));
+        self.stage =
+            base.cloned().unwrap_or_else(|| Stage::on(&image, self.escape, self.reading.options));
         self.stage.name =
             words.get(2).map(|name| name.as_str().to_ascii_lowercase()).unwrap_or_default();
         self.stage.own = [None; 2];

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::catalogue::COMMAND_ATTRIBUTES;
 use crate::rules::misspelled_key;
+use crate::text::listed;
 use crate::tools::Likeness;
 
 pub fn likeness(text: &str) -> Likeness {
@@ -19,13 +20,13 @@ pub fn likeness(text: &str) -> Likeness {
         "class" | "define" if named => ["(", "{", "inherits "].iter().any(|next| {
             after_name.starts_with(next) && (name.contains("::") || text.contains("=>"))
         }),
-        _ => opens_resource(after),
+        _ => !word.ends_with(':') && opens_resource(after),
     };
     // Other languages quote manifests, in tests and in documentation.
     let may_be_manifest = is_manifest
         || opening.starts_with(['$', '[', '@'])
-        || after.starts_with(['{', '[', '<', '(']) && text.contains("=>")
-        || "class define node if unless case include contain".split(' ').any(|known| known == word);
+        || !word.ends_with(':') && after.starts_with(['{', '[', '<', '(']) && text.contains("=>")
+        || listed("class define node if unless case include contain", word);
     match declares_exec(text) {
         true if may_be_manifest => Likeness::Certain,
         _ if is_manifest || is_pasted_attributes(text) => Likeness::Likely,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::Text;
+use crate::text::{HOLE, Text, listed};
 
 const METACHARACTERS: &str = "*?{}[]<>()~&|\\$;'`\"\n#";
 /// The reserved words and special builtins for which Ruby starts a shell.
@@ -12,10 +12,6 @@ const SHELL_WORDS: &str = "! . : break case continue do done elif else esac eval
 const BUILTINS: &str =
     "alias bg cd command fc fg getopts hash jobs read type ulimit umask unalias wait";
 const BASH_WORDS: &str = "[[ { declare function let local popd pushd shopt source typeset";
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
 
 /// Why Ruby's `exec` gives this line to `sh -c`, if it does.
 pub fn shell_trigger(line: &str) -> Option<String> {
@@ -103,7 +99,7 @@ pub fn word_obstacle(word: &Text) -> Option<Obstacle> {
 
 /// The text before the first hole, whose value may well end the word.
 fn known_start(word: &Text) -> &str {
-    let holes = word.as_str().match_indices(crate::text::HOLE);
+    let holes = word.as_str().match_indices(HOLE);
     let hole = holes.map(|(at, _)| at).find(|&at| word.hole_at(at).is_some());
     &word.as_str()[..hole.unwrap_or(word.len())]
 }

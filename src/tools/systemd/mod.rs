@@ -11,7 +11,7 @@ mod write;
 use super::{Likeness, Tool};
 use crate::command::Reading;
 use crate::syntax::Language;
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static TOOL: Tool = Tool {
     id: "systemd",
@@ -28,7 +28,7 @@ fn detect(text: &str) -> Likeness {
     const SECTIONS: &str = "[Unit] [Service] [Socket] [Timer] [Install] [Mount] [Path]";
     const KEYS: &str =
         "Description Type User Group Environment EnvironmentFile WorkingDirectory Restart After";
-    let listed = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+
     let is_exec =
         |key: &str| unit::COMMAND_KEYS.contains(&key) || unit::intended_key(key).is_some();
     let mut keys = text
