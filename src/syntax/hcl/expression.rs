@@ -1,6 +1,7 @@
 //! Expressions.
 
 use super::parser::{Parser, identifier};
+use super::string::first_line;
 use super::{Comprehension, Expr, Form, Loop, Problem, Step};
 
 /// With how tightly each binds. Longer spellings come first.
@@ -42,6 +43,9 @@ impl<'a> Parser<'a> {
         let mut others = Vec::new();
         loop {
             let ahead = self.ahead();
+            if ahead.starts_with(['\n', ',', ']', '}', ')']) {
+                break;
+            }
             let next = OPERATORS.iter().find(|(operator, _)| ahead.starts_with(operator));
             let Some(&(operator, level)) = next.filter(|next| next.1 >= loosest) else { break };
             self.eat(operator);
@@ -100,6 +104,9 @@ impl<'a> Parser<'a> {
             Some('"') => self.quoted(None),
             Some('<') if self.sees("<<") => self.heredoc(),
             Some('\'' | '“' | '”' | '‘') => self.foreign_quotes(),
+            Some('|') if matches!(first_line(self.rest()).trim_end(), "|" | "|-") => {
+                self.block_scalar()
+            }
             Some('0'..='9') => self.number(),
             Some(open @ ('(' | '[' | '{')) => {
                 let free = std::mem::replace(&mut self.free, true);

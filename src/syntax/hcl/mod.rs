@@ -13,7 +13,7 @@ mod template;
 use std::ops::Range;
 
 pub use normalize::normalize;
-pub use parser::{is_identifier, parse};
+pub use parser::{MOST_ERRORS, is_identifier, parse};
 pub use quote::{Segment, heredoc, quoted};
 
 pub struct Document<'a> {
@@ -187,6 +187,8 @@ pub enum Problem {
     MultiLineString,
     /// A quoted string, up to the end of its line.
     UnclosedString,
+    /// YAML's `|` and the indented lines under it.
+    BlockScalar,
     /// A heredoc's opener with quotes or blanks in it. It should read thus.
     Opener(String),
     /// A heredoc's marker with more after it on the line. A later marker may end the heredoc.
@@ -200,6 +202,8 @@ pub enum Problem {
     /// A block's brace that has no partner.
     Brace,
     TooDeep,
+    /// Parsing ended here, after too many errors.
+    TooBroken,
     /// Terraform's summary, and what is wrong.
     Other(&'static str, &'static str),
 }

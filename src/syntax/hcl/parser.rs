@@ -6,8 +6,10 @@ use std::ops::Range;
 use super::{Attribute, Block, Body, Document, Error, Expr, Form, Problem};
 use crate::text::{HOLE, limits};
 
-/// Finding an error's cause may look far ahead, so parsing ends after this many.
-const MOST_ERRORS: usize = 200;
+/// Parsing ends after this many.
+pub const MOST_ERRORS: usize = 200;
+/// Enough that a short text is always searched in full.
+const SPARE_SEARCH: usize = 1 << 20;
 
 pub fn parse(source: &str) -> Document<'_> {
     let mut parser = Parser { source, ..Parser::default() };
@@ -43,7 +45,8 @@ pub(super) struct Parser<'a> {
     pub bound: Vec<&'a str>,
     pub in_template: bool,
     depth: usize,
-    retries: usize,
+    /// Bytes that were read in search of errors' causes.
+    pub searched: usize,
     stopped: bool,
 }
 
@@ -121,19 +124,26 @@ impl<'a> Parser<'a> {
     pub fn report(&mut self, range: Range<usize>, problem: Problem) {
         if !self.stopped {
             self.errors.push(Error { range, problem });
-            self.stopped = self.errors.len() >= MOST_ERRORS;
         }
+        if !self.stopped && (self.errors.len() >= MOST_ERRORS || !self.may_search()) {
+            self.errors.push(Error { range: self.at..self.at, problem: Problem::TooBroken });
+            self.stopped = true;
+        }
+    }
+
+    /// Looking for an error's cause may read the text again, but only a few times over.
+    pub fn may_search(&self) -> bool {
+        self.searched < 4 * self.source.len() + SPARE_SEARCH
     }
 
     /// Forgets all but the first `count` errors, to read the text from `start` in another way.
     pub fn retry(&mut self, start: usize, count: usize) -> bool {
-        self.retries += 1;
-        let allowed = !self.stopped && self.retries < MOST_ERRORS;
-        if allowed {
+        if !self.stopped {
+            self.searched += self.at.saturating_sub(start);
             self.errors.truncate(count);
             (self.at, self.lost) = (start, false);
         }
-        allowed
+        !self.stopped
     }
 
     pub fn fail_at(&mut self, range: Range<usize>, summary: &'static str, what: &'static str) {

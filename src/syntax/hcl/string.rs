@@ -4,6 +4,8 @@ use super::parser::{Parser, identifier};
 use super::template::{Token, Tokens};
 use super::{Expr, Form, Problem, Role, Style};
 
+/// How far a closing brace is looked for without parsing.
+const BRACED_BYTES: usize = 1024;
 const UNTERMINATED: &str = "Unterminated template string";
 
 impl<'a> Parser<'a> {
@@ -21,9 +23,10 @@ impl<'a> Parser<'a> {
             || ahead.starts_with('"') && !self.sees("\"");
         // `"echo "a""` can pass for a sum or a quotient, which nobody starts with a string.
         let arithmetic = matches!(&expr.form, Form::Chain(_, others) if others[0].0.len() == 1);
-        if !is_string || ends && !self.lost && !arithmetic {
+        if !is_string || ends && !self.lost && !arithmetic || !self.may_search() {
             return expr;
         }
+        self.searched += first_line(self.rest()).len();
         let Some(mut quotes) = quotes_of_line(self.source, start) else { return expr };
         let close = quotes.pop();
         if !self.retry(start, errors) {
@@ -136,6 +139,29 @@ impl<'a> Parser<'a> {
         self.template(tokens, Style::Heredoc { margin })
     }
 
+    /// Reads YAML's `|` as the heredoc that it stands for.
+    pub fn block_scalar(&mut self) -> Form<'a> {
+        let start = self.at;
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let own = indent(self.source[..=start].rsplit('\n').next().unwrap_or_default());
+        self.at += first_line(self.rest()).len();
+        let (mut tokens, mut end) = (Tokens::default(), self.at);
+        self.at += self.rest().find('\n').map_or(0, |at| at + 1);
+        while !self.rest().is_empty() {
+            let line = first_line(self.rest());
+            if !line.trim().is_empty() && indent(line) <= own {
+                break;
+            }
+            self.heredoc_line(&mut tokens);
+            end =
+                if line.trim().is_empty() { end } else { self.source[..self.at].trim_end().len() };
+        }
+        self.at = end;
+        self.report(start..end, Problem::BlockScalar);
+        let margin = tokens.flush(self.source);
+        self.template(tokens, Style::Heredoc { margin })
+    }
+
     /// Takes the marker, if the line at the cursor is the heredoc's last.
     fn ends_heredoc(&mut self, marker: &str, doubted: &mut bool) -> bool {
         let line = first_line(self.rest());
@@ -157,6 +183,7 @@ impl<'a> Parser<'a> {
             reopened |= opens(line);
             line.trim() == marker
         });
+        self.searched += if ends_later { 0 } else { self.rest().len() };
         let end = self.at + line.len() - after.len();
         if reopened || !ends_later {
             self.report(end - marker.len()..end, Problem::CrowdedMarker { ends_later });
@@ -208,7 +235,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn first_line(text: &str) -> &str {
+pub(super) fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
@@ -219,7 +246,11 @@ pub(super) fn braced_length(text: &str) -> Option<usize> {
         depth += i32::from(byte == b'{') - i32::from(byte == b'}');
         byte == b'}' && depth == 0
     };
-    text.bytes().take_while(|&byte| byte != b'\n').position(closes).map(|at| at + 1)
+    text.bytes()
+        .take(BRACED_BYTES)
+        .take_while(|&byte| byte != b'\n')
+        .position(closes)
+        .map(|at| at + 1)
 }
 
 /// Whether the text after a quote looks like what follows a whole string.

@@ -145,6 +145,8 @@ impl<'a> Parser<'a> {
             self.broken_sequence(tokens, start, errors);
         }
         (self.free, self.in_template, self.lost) = outer;
+        // With no brace, it may also have taken the string's closing quote.
+        self.lost |= !closed && self.at == start + 2;
     }
 
     /// Reports a sequence as a whole and goes on after it, since its expression may have run far.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::edit::Editor;
 use crate::command::{Finding, Fix};
 use crate::rules::{
-    host_string_escape, limit, outer_layer_expands, syntax_error, template_delimiter_clash,
+    host_string_escape, invisible_characters, limit, outer_layer_expands, syntax_error,
+    template_delimiter_clash,
 };
-use crate::syntax::hcl::{Error, Problem};
+use crate::syntax::hcl::{Error, MOST_ERRORS, Problem};
 use crate::text::{Text, limits};
 
 /// The summary of Terraform's error, where it would refuse the command for it.
@@ -24,11 +25,13 @@ pub fn title(error: &Error, text: &Text) -> Option<&'static str> {
         Problem::InnerQuotes(_) => "Missing newline after argument",
         Problem::ForeignQuotes | Problem::OddSpace => "Invalid character",
         Problem::MultiLineString | Problem::UnclosedString => "Invalid multi-line string",
-        Problem::Opener(_) => "Invalid expression",
+        Problem::Opener(_) | Problem::BlockScalar => "Invalid expression",
         Problem::CrowdedMarker { ends_later: false } => "Unterminated template string",
         Problem::MissingComma => "Missing item separator",
         Problem::Other(title, _) => title,
-        Problem::CrowdedMarker { .. } | Problem::Brace | Problem::TooDeep => return None,
+        Problem::CrowdedMarker { .. } | Problem::Brace | Problem::TooDeep | Problem::TooBroken => {
+            return None;
+        }
     })
 }
 
@@ -38,6 +41,8 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
     let (text, source) = (&editor.text, editor.source(&error.range));
     let span = text.span_of(start..end);
     let syntax = |message: &str, fix| syntax_error::RULE.error(span, message).proposing(fix);
+    let invisible =
+        |message: &str, fix| invisible_characters::RULE.error(span, message).proposing(fix);
     let insert = |title: &str, at, with: &str| Fix::new(title, [text.insert(at, with)]);
     let replace = |title: &str, with: &str| Fix::new(title, [text.replace(start..end, with)]);
     let finding = match &error.problem {
@@ -65,7 +70,9 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
         Problem::ForeignQuotes => {
             let mut inner = source.chars();
             inner.next().and(inner.next_back());
-            syntax(
+            let raise: &dyn Fn(&str, Option<Fix>) -> Finding =
+                if source.starts_with('\'') { &syntax } else { &invisible };
+            raise(
                 "HCL has only straight double quotes.",
                 replace(
                     "use double quotes",
@@ -88,6 +95,15 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
                 "\"",
             ),
         ),
+        Problem::BlockScalar => {
+            let bar = start..start + source.find(char::is_whitespace).unwrap_or(source.len());
+            let marker = format!("\n{}EOT", editor.indent(start));
+            let edits = [text.replace(bar.clone(), "<<-EOT"), text.insert(end, &marker)];
+            let message = "HCL has no `|` block. Text of several lines goes in a heredoc.";
+            syntax_error::RULE
+                .error(text.span_of(bar), message)
+                .proposing(Fix::new("make it a heredoc", edits))
+        }
         Problem::Opener(opener) => syntax(
             "A heredoc's marker takes no quotes or blanks, and ends its line.",
             replace(&format!("write {opener}"), opener),
@@ -109,7 +125,7 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
                 if after_heredoc { format!("\n{},", editor.indent(start)) } else { ",".into() };
             syntax("A comma has to follow this item.", insert("add the comma", end, &comma))
         }
-        Problem::OddSpace => syntax(
+        Problem::OddSpace => invisible(
             "This is a no-break space, which HCL does not take for a blank.",
             replace("use ordinary spaces", &source.replace('\u{a0}', " ")),
         ),
@@ -121,6 +137,7 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
         Problem::Brace => syntax("Nothing is open for this to close.", None)
             .printing("Error: Argument or block definition required"),
         Problem::TooDeep => limit::exceeded(span, limits::NESTING, "levels of nesting"),
+        Problem::TooBroken => limit::exceeded(span, MOST_ERRORS, "syntax errors"),
         Problem::Other(_, message) => syntax(message, None),
     };
     match title(error, text) {

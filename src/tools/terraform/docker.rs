@@ -14,6 +14,8 @@ use crate::text::{Hole, Stage, Text};
 use crate::tools::kubernetes;
 use crate::tools::kubernetes::kubelet::{image_default, script_index};
 
+pub const CONTAINER_KEYS: [&str; 2] = ["entrypoint", "command"];
+pub const SERVICE_KEYS: [&str; 2] = ["command", "args"];
 const NULL_IN_LIST: Nulls = Nulls::Refused("Null value found in list value");
 const INVALID_TASK: &str = "ECS Task Definition container_definitions is invalid";
 
@@ -28,31 +30,43 @@ struct Container {
 }
 
 impl<'a> Reader<'a, '_> {
-    pub fn docker_container(&mut self, unit: &Unit<'a>) -> Vec<Command> {
-        self.check_spelling(unit.body, &["command", "entrypoint", "healthcheck"]);
-        let [entrypoint, command, env] = ["entrypoint", "command", "env"].map(|name| {
+    /// `keys` are the arguments that replace the image's ENTRYPOINT and its CMD.
+    pub fn docker_container(&mut self, unit: &Unit<'a>, keys: [&str; 2]) -> Vec<Command> {
+        self.check_spelling(unit.body, &[keys[0], keys[1], "healthcheck"]);
+        let [entrypoint, command] = keys.map(|name| {
             let item = self.field(unit.body, name);
             item.map_or(Vec::new(), |item| {
                 self.list(&item, NULL_IN_LIST, &|text| as_argv(text, &["sh", "-c"]))
             })
         });
         for at in command.iter().filter_map(|word| word.written.as_ref()) {
-            if self.eval.source(at) == "\"\"" {
+            if keys == CONTAINER_KEYS && self.eval.source(at) == "\"\"" {
                 let message = "The Docker provider takes no empty string in `command`.";
                 let finding = syntax_error::RULE.error(self.eval.span(at), message);
                 self.eval.refuse(finding, "values for command may not be empty");
             }
         }
-        let variable = |Word { text, .. }: &Word| {
-            let (name, _) = text.as_str().split_once('=')?;
-            Some((name.to_owned(), text.slice(name.len() + 1..text.len())))
-        };
-        let cwd = self.field(unit.body, "working_dir").map(|item| self.string(&item));
-        let context = Invocation {
-            env: env.iter().filter_map(variable).collect(),
-            cwd,
-            ..Invocation::default()
-        };
+        let mut context = Invocation::default();
+        for item in self
+            .field(unit.body, "env")
+            .iter()
+            .flat_map(|env| env.value.collection())
+            .flat_map(|env| &env.items)
+        {
+            let text = self.string(item);
+            context.env.extend(match text.as_str().split_once('=') {
+                _ if !item.key.is_empty() && keys == SERVICE_KEYS => {
+                    Some((item.key.written(), text))
+                }
+                Some((name, _)) => Some((name.to_owned(), text.slice(name.len() + 1..text.len()))),
+                None => None,
+            });
+        }
+        let directory =
+            self.field(unit.body, "working_dir").or_else(|| self.field(unit.body, "dir"));
+        context.cwd = directory.map(|item| self.string(&item));
+        let image = self.image(unit.body);
+        context.sh = self.image_shell(image.as_ref().map(|image| &image.value));
         let test = unit.body.block("healthcheck").and_then(|check| self.field(&check.body, "test"));
         let health_check =
             test.map(|test| (test.clone(), self.list(&test, NULL_IN_LIST, &as_health_check)));
@@ -64,17 +78,12 @@ impl<'a> Reader<'a, '_> {
 
     pub fn task_definition(&mut self, unit: &Unit<'a>, expr: &'a Expr<'a>) -> Vec<Command> {
         let definitions = match self.eval.argument_of("jsonencode", expr) {
-            Some(encoded) => Some(self.eval.evaluate(encoded)),
+            Some(encoded) => Some(self.eval.checked(encoded)),
             None => self.eval.evaluate(expr).text().and_then(|json| self.decode_json(json)),
         };
         let items = definitions.as_ref().and_then(Value::sequence).unwrap_or_default();
         if items.is_empty() || items.iter().any(|item| item.value.entries().is_none()) {
-            let message =
-                "These container definitions are not all in the text, or cannot be followed.";
-            self.eval
-                .reading
-                .findings
-                .push(not_modelled::RULE.note(self.eval.span(&unit.range), message));
+            self.unknown_containers(unit);
         }
         let mut commands = Vec::new();
         for item in items.iter().filter(|item| item.value.entries().is_some()) {
@@ -115,7 +124,8 @@ impl<'a> Reader<'a, '_> {
         let health_check =
             check.map(|check| (check.clone(), self.json_list(check, &as_health_check)));
         let cwd = field(definition, "workingDirectory").map(|item| self.string(item));
-        let mut context = Invocation { cwd, ..Invocation::default() };
+        let sh = self.image_shell(definition.get("image"));
+        let mut context = Invocation { cwd, sh, ..Invocation::default() };
         for list in ["environment", "secrets"]
             .iter()
             .filter_map(|key| field(definition, key)?.value.sequence())
@@ -185,14 +195,14 @@ impl<'a> Reader<'a, '_> {
             }
             ([], _) => (
                 [image("entrypoint"), command],
-                "`command` follows the image's ENTRYPOINT. No shell is added.",
+                "The words follow the image's ENTRYPOINT. No shell is added.",
             ),
             ([only], _) if only.text.is_empty() => {
                 ([Vec::new(), command], "An empty entrypoint clears the image's.")
             }
             _ => (
                 [entrypoint, command],
-                "The entrypoint and then `command` are the argv. No shell is added.",
+                "The entrypoint and then its arguments are the argv. No shell is added.",
             ),
         };
         let mut main = unit.command(&name, &self.eval, Place::Container);
@@ -225,6 +235,25 @@ impl<'a> Reader<'a, '_> {
             .findings
             .push(finding.proposing(Fix::new(format!("start it with {form}"), [edits])));
         None
+    }
+
+    /// The `ssh_resource` provider's list, of which each item has an SSH session to itself.
+    pub fn ssh_commands(&mut self, unit: &Unit<'a>, key: &str) -> Vec<Command> {
+        let lines = self
+            .field(unit.body, key)
+            .map(|item| self.list(&item, NULL_IN_LIST, &|text| Some(vec![text.clone()])));
+        let session = |line: Word| {
+            let span = self.eval.span(line.written.as_ref().unwrap_or(&unit.range));
+            let mut command = Command::new(unit.label(&[key]), span, Place::Remote);
+            command.add_layer(
+                "Terraform",
+                "The item goes to the remote user's login shell, which is taken to be `/bin/sh`.",
+            );
+            command.settings.push("login shell".to_owned());
+            let words = vec![Text::from("/bin/sh").into(), Text::from("-c").into(), line];
+            self.direct(command, words, Invocation::default())
+        };
+        lines.into_iter().flatten().map(session).collect()
     }
 
     /// A program that a provider starts, from the arguments called `names`.

@@ -8,26 +8,20 @@ use crate::command::Embedded;
 use crate::rules::not_modelled;
 use crate::syntax::hcl::{Expr, Form};
 use crate::syntax::yaml::{self, Loader};
-use crate::text::{HOLE, Text, line_ranges};
+use crate::text::{HOLE, Text, line_ranges, listed};
 
 /// Arguments and metadata keys whose script runs as a machine boots.
-const BOOT_KEYS: [&str; 8] = [
-    "user_data",
-    "user_data_base64",
-    "user-data",
-    "userdata",
-    "custom_data",
-    "metadata_startup_script",
-    "startup-script",
-    "startup_script",
-];
-const COMMAND_KEYS: [&str; 6] =
-    ["command", "commands", "entrypoint", "entryPoint", "runcmd", "bootcmd"];
+const BOOT_KEYS: &str = "user_data user_data_base64 user-data userdata custom_data \
+    metadata_startup_script startup-script startup_script";
+const COMMAND_KEYS: &str = "command commands entrypoint entryPoint runcmd bootcmd";
+
+/// Indentation is copied for each unknown line, so it is bounded.
+const MOST_INDENT: usize = 256;
 
 impl<'a> Reader<'a, '_> {
     /// Looks through the value of `key`, which is written at `at`.
     pub fn survey(&mut self, unit: &Unit<'a>, key: &str, at: &Range<usize>, expr: &'a Expr<'a>) {
-        if COMMAND_KEYS.contains(&key) && !is_definition(unit) {
+        if listed(COMMAND_KEYS, key) && !is_definition(unit) {
             let message =
                 format!("What becomes of this `{key}` is not modelled, so it is not read.");
             return self
@@ -37,7 +31,7 @@ impl<'a> Reader<'a, '_> {
                 .push(not_modelled::RULE.note(self.eval.span(at), message));
         }
         let is_part = key == "content" && unit.resource_type().ends_with("cloudinit_config");
-        let boots = (is_part || BOOT_KEYS.contains(&key)) && !is_definition(unit);
+        let boots = (is_part || listed(BOOT_KEYS, key)) && !is_definition(unit);
         let source = self.eval.source(&expr.range);
         match &expr.form {
             Form::Template(template)
@@ -88,6 +82,8 @@ impl<'a> Reader<'a, '_> {
         let first_line = start.lines().next().unwrap_or_default();
         let format = if is_cloud_config(start) {
             "cloud-init"
+        } else if is_unit_file(start) {
+            return self.eval.reading.embedded.push(Embedded { format: "systemd", label, text });
         } else if is_manifest(start) && !start.starts_with("#!") {
             "kubernetes"
         } else if boots
@@ -102,12 +98,11 @@ impl<'a> Reader<'a, '_> {
             let is_sound = |text: &Text| {
                 text.known().is_some() || yaml::parse(text, Loader::Kubectl).errors.is_empty()
             };
-            let (whole, text) = match is_sound(&document) {
-                true => (true, Some(document)),
-                false => (false, Some(without_unknown_lines(&document)).filter(is_sound)),
-            };
-            if !whole {
-                let message = "Values that are not in the text decide this document's structure, so commands may be missing.";
+            let text = Some(document.clone())
+                .filter(is_sound)
+                .or_else(|| Some(with_unknown_items(&document)).filter(is_sound));
+            if text.is_none() {
+                let message = "Values that are not in the text decide this document's structure, so it is not read.";
                 self.eval.reading.findings.push(not_modelled::RULE.note(span, message));
             }
             self.eval.reading.embedded.extend(text.map(|text| Embedded {
@@ -123,15 +118,21 @@ fn is_cloud_config(text: &str) -> bool {
     text.starts_with("#cloud-config") || text.starts_with("## template: jinja")
 }
 
+fn is_unit_file(text: &str) -> bool {
+    (text.starts_with("[Unit]") || text.starts_with("[Service]")) && text.contains("Exec")
+}
+
 fn is_manifest(text: &str) -> bool {
     text.contains("ontainers:") && text.lines().any(|line| line.starts_with("apiVersion:"))
 }
 
-/// Whether a string's source looks like a whole YAML document with commands.
+/// Whether a string's source looks like a whole document with commands.
 fn is_document(source: &str) -> bool {
     let body = source.split_once('\n').filter(|_| source.starts_with("<<"));
     let body = body.map_or(source.trim_start_matches('"'), |(_, body)| body.trim_start());
-    is_cloud_config(body) || body.contains("apiVersion:") && body.contains("ontainers:")
+    is_cloud_config(body)
+        || is_unit_file(body)
+        || body.contains("apiVersion:") && body.contains("ontainers:")
 }
 
 fn documents(stream: &Text) -> Vec<Text> {
@@ -144,13 +145,27 @@ fn documents(stream: &Text) -> Vec<Text> {
     ends.map(|end| stream.slice(std::mem::replace(&mut start, end)..end)).collect()
 }
 
-fn without_unknown_lines(text: &Text) -> Text {
-    let mut kept = Text::new();
+/// The text with each line that is only a hole made into unknown items of the list that it follows.
+fn with_unknown_items(text: &Text) -> Text {
+    let mut mended = Text::new();
+    let mut marker = String::new();
     for line in line_ranges(text.as_str()) {
-        let content = text.as_str()[line.clone()].trim();
-        if content.is_empty() || content.chars().any(|c| c != HOLE) {
-            kept.push_slice(text, line);
+        let whole = &text.as_str()[line.clone()];
+        let (content, indent) = (whole.trim(), whole.len() - whole.trim_start().len());
+        match text.hole_at(line.start + indent).filter(|_| content.chars().all(|c| c == HOLE)) {
+            Some(hole) if !marker.is_empty() => {
+                mended.push_str(&marker);
+                mended.push(&Text::hole(hole.clone().splitting()));
+                mended.push_str("\n");
+            }
+            _ => mended.push_slice(text, line),
+        }
+        if content.starts_with("- ") && !content.contains(": ") || content.ends_with(':') {
+            let key = if content.starts_with("- ") && content.ends_with(':') { 2 } else { 0 };
+            marker = " ".repeat(indent.min(MOST_INDENT) + key) + "- ";
+        } else if content.chars().any(|c| c != HOLE) {
+            marker.clear();
         }
     }
-    kept
+    mended
 }

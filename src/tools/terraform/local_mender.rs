@@ -7,7 +7,7 @@ use super::words::Word;
 use crate::command::{Change, Fix, Invocation};
 use crate::syntax::hcl::{self, Body, Expr, Form};
 use crate::syntax::shell::tree::Quotes;
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, listed};
 
 /// What mending a `local-exec` needs to know of it.
 pub struct Local {
@@ -108,10 +108,8 @@ impl Local {
         let (expression, script) = (edit::interpolated(hole)?, &self.words.last()?.text);
         let at = hole.written.span()?;
         let name = hole.name.to_ascii_uppercase();
-        let reserved = [
-            "PATH", "HOME", "USER", "SHELL", "IFS", "ENV", "PWD", "LANG", "TERM", "UID", "HOSTNAME",
-        ];
-        let is_taken = reserved.contains(&&*name)
+        let reserved = "PATH HOME USER SHELL IFS ENV PWD LANG TERM UID HOSTNAME";
+        let is_taken = listed(reserved, &name)
             || self.variables.contains(&name)
             || script.as_str().contains(&name);
         let name = if is_taken { format!("TF_{name}") } else { name };

@@ -19,7 +19,7 @@ use super::{Likeness, Target, Tool};
 use crate::command::{Job, Place, Reading};
 use crate::syntax::Language;
 use crate::syntax::hcl::{self, is_identifier};
-use crate::text::Text;
+use crate::text::{Text, listed};
 
 pub static TOOL: Tool = Tool {
     id: "terraform",
@@ -50,8 +50,7 @@ const fn target(
 }
 
 /// The blocks that a file is made of.
-const TOP_LEVEL: [&str; 8] =
-    ["resource", "data", "module", "variable", "output", "provider", "locals", "terraform"];
+const TOP_LEVEL: &str = "resource data module variable output provider locals terraform";
 
 fn detect(text: &str) -> Likeness {
     const KEYS: &str = "command args inline interpreter user_data container_definitions manifest";
@@ -66,7 +65,7 @@ fn detect(text: &str) -> Likeness {
             .is_some_and(|(_, marker)| is_identifier(marker.trim_start_matches('-')))
     };
     if (first.starts_with("<<") || first.starts_with("[\"")) && opens_heredoc(first) {
-        return Likeness::Likely;
+        return Likeness::Certain;
     }
     if block_kind(first).is_none() && argument_name(first).is_none() {
         return Likeness::No;
@@ -77,10 +76,10 @@ fn detect(text: &str) -> Likeness {
             // Nomad and Docker Bake share the syntax, and have variables of their own.
             Some("job" | "target") if line.contains('"') => return Likeness::No,
             Some("resource" | "provisioner") if line.contains('"') => return Likeness::Certain,
-            Some(kind) if TOP_LEVEL.contains(&kind) => likeness = Likeness::Likely,
+            Some(kind) if listed(TOP_LEVEL, kind) => likeness = Likeness::Likely,
             _ => {}
         }
-        let is_own = |name: &str| KEYS.split(' ').any(|key| key == name);
+        let is_own = |name: &str| listed(KEYS, name);
         if likeness == Likeness::No && line.split('{').filter_map(argument_name).any(is_own) {
             likeness = Likeness::Likely;
         }
@@ -105,7 +104,7 @@ fn read(text: &Text, reading: &mut Reading<'_>) {
     let document = hcl::parse(text.as_str());
     let editor = edit::Editor { text: Rc::new(text.clone()) };
     let starts_a_file = document.body.attributes.is_empty()
-        && document.body.blocks.first().is_some_and(|block| TOP_LEVEL.contains(&block.kind));
+        && document.body.blocks.first().is_some_and(|block| listed(TOP_LEVEL, block.kind));
     let errors = document.errors.iter();
     reading.findings.extend(errors.map(|error| diagnose::finding(error, &editor, starts_a_file)));
     let eval = eval::Evaluator::new(text, &document, reading);

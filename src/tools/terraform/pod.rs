@@ -10,7 +10,7 @@ use super::words::{Nulls, Reader, Word, as_argv, texts};
 use crate::command::{Change, Command};
 use crate::rules::{misspelled_key, not_modelled};
 use crate::syntax::hcl::Expr;
-use crate::text::Text;
+use crate::text::{Text, listed};
 use crate::tools::kubernetes::kubelet::{Container, Exec, Field, Kubelet, Role, script_index};
 
 /// The blocks on the way to a probe's or a hook's command.
@@ -74,7 +74,7 @@ impl<'a> Reader<'a, '_> {
         let names = ["name", "command", "args", "value", "working_dir"];
         let mut items: Vec<Item> =
             names.iter().filter_map(|name| self.field(unit.body, name)).collect();
-        items.extend(unit.body.get("image").map(|_| Item::keyed("image", Value::bool(true))));
+        items.extend(self.image(unit.body));
         let mut env = Vec::new();
         for block in &unit.body.blocks {
             let kind = kind(block);
@@ -100,41 +100,52 @@ impl<'a> Reader<'a, '_> {
 
     pub fn manifest(&mut self, unit: &Unit<'a>, expr: &'a Expr<'a>) -> Vec<Command> {
         let mut commands = Vec::new();
-        let source = self.eval.source(&self.eval.behind(expr).range);
         let manifest = self.eval.evaluate(expr);
         self.pods(unit, &manifest, &mut commands);
-        if commands.is_empty() && source.contains("ontainers") {
-            let message =
-                "The containers of this manifest depend on values that are not in the text.";
-            self.eval
-                .reading
-                .findings
-                .push(not_modelled::RULE.note(self.eval.span(&unit.range), message));
-        }
         commands
     }
 
     /// Finds pod specs at any depth, as custom resources nest them.
     fn pods(&mut self, unit: &Unit<'a>, value: &Value, commands: &mut Vec<Command>) {
+        if let Value::Unknown(gap) = value
+            && self.eval.source(&gap.source).contains("ontainers")
+        {
+            self.unknown_containers(unit);
+        }
         for item in value.collection().map_or(&[][..], |many| &many.items) {
             if self.eval.spend(&unit.range, 0).is_none() {
                 return;
             }
-            match (item.key.as_str(), item.value.sequence()) {
-                ("containers" | "initContainers" | "ephemeralContainers", Some(containers)) => {
-                    for container in containers {
+            let is_list =
+                listed("containers initContainers ephemeralContainers", item.key.as_str());
+            match &item.value {
+                Value::Unknown(_) if is_list => self.unknown_containers(unit),
+                value => match value.sequence().filter(|_| is_list) {
+                    Some(containers) => containers.iter().for_each(|container| {
                         commands.extend(self.container(unit, container, Schema::Manifest));
-                    }
-                }
-                _ => self.pods(unit, &item.value, commands),
+                    }),
+                    None => self.pods(unit, value, commands),
+                },
             }
         }
+    }
+
+    pub fn unknown_containers(&mut self, unit: &Unit<'a>) {
+        let message =
+            "Some of these containers depend on values that are not in the text, and are not read.";
+        self.eval
+            .reading
+            .findings
+            .push(not_modelled::RULE.note(self.eval.span(&unit.range), message));
     }
 
     fn container(&mut self, unit: &Unit<'a>, container: &Item, schema: Schema) -> Vec<Command> {
         let value = &container.value;
         if self.eval.spend(&unit.range, value.weight()).is_none() {
             return Vec::new();
+        }
+        if value.entries().is_none() {
+            self.unknown_containers(unit);
         }
         let name = value.get("name").and_then(Value::text).map(Text::written);
         let directory = value.entry(schema.pick("working_dir", "workingDir"));
@@ -145,6 +156,7 @@ impl<'a> Reader<'a, '_> {
         };
         self.container_env(value, schema, &mut described);
         let kubelet = Kubelet::new(described, self.eval.reading);
+        let sh = self.image_shell(value.get("image"));
         let mut execs = Vec::new();
         if ["image", "command", "args"].iter().any(|key| value.get(key).is_some()) {
             execs.push((Role::Main, "", container, value));
@@ -153,7 +165,9 @@ impl<'a> Reader<'a, '_> {
         let start = |(role, key, holder, exec): (Role, &str, &Item, &Value)| {
             let label = unit.label(&[name.as_deref().unwrap_or("container"), key]);
             let range = holder.written.clone().unwrap_or(unit.range.clone());
-            self.start(&kubelet, (label, range, role), exec, schema)
+            let mut command = self.start(&kubelet, (label, range, role), exec, schema);
+            command.invocations.iter_mut().for_each(|invocation| invocation.sh = sh);
+            command
         };
         execs.into_iter().map(start).collect()
     }

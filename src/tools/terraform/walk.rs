@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::TOP_LEVEL;
+use super::docker::{CONTAINER_KEYS, SERVICE_KEYS};
 use super::eval::{Evaluator, Item, Outcome, Shape, Value};
 use super::pod::PROBE_BLOCKS;
 use super::words::Reader;
 use crate::command::{Command, Finding, Place};
 use crate::rules::misspelled_key;
 use crate::syntax::hcl::{Block, Body, Document, Expr, Form};
+use crate::text::listed;
 
 /// A body to read commands from.
 #[derive(Clone)]
@@ -81,7 +83,7 @@ impl<'a> Reader<'a, '_> {
         if has("inline") {
             self.read(unit, &mut |this| vec![this.remote_exec(unit)]);
         } else if has("entrypoint") || unit.body.block("healthcheck").is_some() {
-            self.read(unit, &mut |this| this.docker_container(unit));
+            self.read(unit, &mut |this| this.docker_container(unit, CONTAINER_KEYS));
         } else if !has("interpreter") && (is_list || has_probe || has("args") || has("image")) {
             self.read(unit, &mut |this| this.container_block(unit, lone));
         } else if command.is_some() {
@@ -110,7 +112,7 @@ impl<'a> Reader<'a, '_> {
             let (value, part) = (&attribute.value, unit.inner(unit.body, &attribute.range()));
             self.eval.outcome = unit.outcome.clone();
             match (unit.resource_type(), attribute.name) {
-                (_, "command" | "args" | "inline") if is_read => {}
+                (_, "command" | "args" | "inline" | "entrypoint") if is_read => {}
                 ("" | "aws_ecs_task_definition", "container_definitions")
                     if !is_definition(unit) =>
                 {
@@ -122,6 +124,12 @@ impl<'a> Reader<'a, '_> {
                 {
                     self.read(&part, &mut |this| this.manifest(&part, value));
                 }
+                (
+                    "ssh_resource" | "ssh_sensitive_resource",
+                    key @ ("pre_commands" | "commands"),
+                ) => {
+                    self.read(&part, &mut |this| this.ssh_commands(&part, key));
+                }
                 ("external", "program") => {
                     self.read(&part, &mut |this| vec![this.program(&part, &["program"])]);
                 }
@@ -131,7 +139,7 @@ impl<'a> Reader<'a, '_> {
         for block in &unit.body.blocks {
             let is_covered =
                 matches!(kind(block), "healthcheck" | "env") || PROBE_BLOCKS.contains(&kind(block));
-            if unit.owner.is_none() && TOP_LEVEL.contains(&block.kind) {
+            if unit.owner.is_none() && listed(TOP_LEVEL, block.kind) {
                 self.top_level(block);
             } else if !(is_read && is_covered) {
                 self.instances(unit, block, &mut |this, inner| this.nested(inner, block));
@@ -152,6 +160,9 @@ impl<'a> Reader<'a, '_> {
             }
             ("container" | "init_container", _) if in_pod => {
                 self.read(unit, &mut |this| this.container_block(unit, None));
+            }
+            ("container_spec", _) if of_type == "docker_service" => {
+                self.read(unit, &mut |this| this.docker_container(unit, SERVICE_KEYS));
             }
             ("exec", _) if in_provider || unit.body.get("api_version").is_some() => {
                 self.read(unit, &mut |this| vec![this.program(unit, &["command", "args"])]);
@@ -191,7 +202,7 @@ impl<'a> Reader<'a, '_> {
         let visit = &mut |this: &mut Self, unit: &Unit<'a>| {
             let is_container = unit.resource_type() == "docker_container";
             if is_container {
-                this.read(unit, &mut |this| this.docker_container(unit));
+                this.read(unit, &mut |this| this.docker_container(unit, CONTAINER_KEYS));
             }
             this.contents(unit, is_container);
         };
@@ -200,7 +211,7 @@ impl<'a> Reader<'a, '_> {
         match (body.get("count").filter(|_| matters), body.get("for_each").filter(|_| matters)) {
             (Some(count), _) => {
                 let turns =
-                    self.eval.evaluate(count).as_integer().and_then(|n| usize::try_from(n).ok());
+                    self.eval.checked(count).as_integer().and_then(|n| usize::try_from(n).ok());
                 let turn = |index| {
                     Value::many(
                         Shape::Map,
@@ -246,7 +257,7 @@ impl<'a> Reader<'a, '_> {
         expr: &'a Expr<'a>,
         visit: Visit<'_, 'a, Self>,
     ) {
-        let collection = self.eval.evaluate(expr);
+        let collection = self.eval.checked(expr);
         let items = collection.counted();
         let turn = |index: usize| {
             let value = items.map_or(Value::Null, |items| items[index].value.clone());

@@ -12,6 +12,7 @@ use crate::syntax::hcl::{Body, Expr, Form, Role, Style};
 use crate::syntax::shell::tree::Quotes;
 use crate::syntax::shell::{self, Dialect};
 use crate::text::Text;
+use crate::tools::kubernetes::kubelet;
 
 /// Each `$$` that is looked at costs a search of the script.
 const MOST_DOLLARS: usize = 256;
@@ -69,7 +70,10 @@ impl<'a> Reader<'a, '_> {
             Value::Unknown(gap) | Value::Spread(gap) => gap.source.clone(),
             _ => self.eval.unit.clone(),
         };
-        item.written.clone().unwrap_or(unknown)
+        let place = item.written.clone().unwrap_or(unknown);
+        let source = self.eval.source(&place);
+        let is_wrapped = source.starts_with("\"${") && source.ends_with("}\"");
+        place.start + usize::from(is_wrapped)..place.end - usize::from(is_wrapped)
     }
 
     /// A hole for an item that is not known, or is not what it should be.
@@ -169,6 +173,17 @@ impl<'a> Reader<'a, '_> {
         };
         let list = wrap(text)?.iter().map(spell).collect::<Vec<_>>().join(", ");
         Fix::new("make it a list", [self.editor.text.replace(at, &format!("[{list}]"))])
+    }
+
+    /// What `/bin/sh` is in a container of this image, where that is well known.
+    pub fn image_shell(&self, image: Option<&Value>) -> Option<Dialect> {
+        kubelet::image_shell(image?.text()?.as_str(), self.eval.reading)
+    }
+
+    /// An `image` that is written out. One in a variable is not worth asking for.
+    pub fn image(&mut self, body: &'a Body<'a>) -> Option<Item> {
+        let written = self.eval.text.slice(body.get("image")?.range.clone());
+        Some(Item::keyed("image", Value::string(written.trim_matches(|c| c == '"'))))
     }
 
     /// A map of strings. Null values are left out.

@@ -2,20 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::eval::SHELL_QUOTING;
+use super::eval::{RESERVED, SHELL_QUOTING, hole_for};
 use crate::command::{Body, Job, Shell};
 use crate::syntax::hcl::{self, Segment};
-use crate::text::{Exposure, Hole, Piece, Stage, Text};
+use crate::text::{Exposure, Hole, Piece, Stage, Text, listed};
 use crate::tools::kubernetes::kubelet::{self, Role, script_index};
 
 type Drafts = Result<Vec<String>, String>;
 
 /// Lists longer than this get a line for each item.
 const WIDTH: usize = 80;
-
-/// Names that Terraform keeps for a module's own arguments.
-const RESERVED: [&str; 8] =
-    ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
 
 pub fn local_exec(job: &Job) -> Drafts {
     let mut drafts = Vec::new();
@@ -318,11 +314,15 @@ impl<'j> Writer<'j> {
             matches!(root, "local" | "self" | "each" | "count" | "path" | "data" | "module")
                 || root.contains('_') && own.matches('.').count() > 1
         });
-        if is_own && !self.job.whole { own.to_owned() } else { self.variable(&hole.name, false) }
+        if is_own && !self.job.whole && hole_for(own, Text::new()).name == hole.name {
+            own.to_owned()
+        } else {
+            self.variable(&hole.name, false)
+        }
     }
 
     fn variable(&mut self, name: &str, is_list: bool) -> String {
-        let name = if RESERVED.contains(&name) { format!("{name}_") } else { name.to_owned() };
+        let name = if listed(RESERVED, name) { format!("{name}_") } else { name.to_owned() };
         let reference = format!("var.{name}");
         self.variables.insert((name, is_list));
         reference

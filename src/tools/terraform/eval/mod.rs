@@ -18,10 +18,13 @@ use super::diagnose;
 use crate::command::{Finding, Reading, Rule};
 use crate::rules;
 use crate::syntax::hcl::{Body, Comprehension, Document, Error, Expr, Form, Loop};
-use crate::text::{Hole, Span, Stage, Text, limits};
+use crate::text::{Hole, Span, Stage, Text, limits, listed};
 
 /// Bytes of a value that cost one step to copy.
 const STEP_BYTES: usize = 32;
+
+/// Names that a variable cannot have. One from another format gains a `_`.
+pub const RESERVED: &str = "count depends_on for_each lifecycle locals providers source version";
 
 pub struct Evaluator<'a, 'o> {
     pub text: &'a Text,
@@ -70,7 +73,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             turns: 0,
             names: BTreeMap::new(),
             meanings: BTreeMap::new(),
-            steps_left: limits::EXPANSION_STEPS + text.len(),
+            steps_left: limits::EXPANSION_STEPS + text.len() / 4,
             depth: 0,
             past_limit: false,
         }
@@ -91,6 +94,12 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         value.unwrap_or_else(|| Value::Unknown(self.gap(&expr.range)))
     }
 
+    /// For an expression outside the unit, whose syntax errors then count too.
+    pub fn checked(&mut self, expr: &'a Expr<'a>) -> Value {
+        self.check_syntax(&expr.range);
+        self.evaluate(expr)
+    }
+
     fn within_limits(&mut self, expr: &'a Expr<'a>) -> Option<Value> {
         let range = &expr.range;
         self.spend(range, 0)?;
@@ -99,7 +108,8 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         let depth = value.collection().map_or(0, |many| many.depth);
         self.allow(depth <= limits::NESTING, range, limits::NESTING, "levels of nesting")?;
         self.fits(range, value.weight())?;
-        self.spend(range, value.text().map_or(0, Text::len))?;
+        // A text in many runs costs far more than its bytes.
+        self.spend(range, value.text().map_or(0, |text| text.len() + 8 * text.origins().count()))?;
         Some(value)
     }
 
@@ -197,6 +207,19 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     }
 }
 
+/// A hole named after the first words of `expression`. A variable or a local has its bare name.
+pub fn hole_for(expression: &str, written: Text) -> Hole {
+    let words: String = expression.chars().take(80).collect();
+    let words = words.replace("var.", "").replace("local.", "");
+    let unreserved = words.strip_suffix('_').filter(|name| listed(RESERVED, name));
+    let mut hole = Hole::new(Stage::Tool, unreserved.unwrap_or(&words), written);
+    if expression.contains(['(', '?', '{']) {
+        let cut = hole.name.match_indices('_').nth(3);
+        hole.name.truncate(cut.map_or(hole.name.len(), |(at, _)| at));
+    }
+    hole
+}
+
 /// Holes.
 impl Evaluator<'_, '_> {
     pub fn gap(&self, range: &Range<usize>) -> Gap {
@@ -211,13 +234,7 @@ impl Evaluator<'_, '_> {
 
     fn hole(&mut self, gap: &Gap, written: Text) -> Hole {
         let source = self.source(&gap.source);
-        let words: String = source.chars().take(80).collect();
-        let words = words.replace("var.", "").replace("local.", "");
-        let mut hole = Hole::new(Stage::Tool, &words, written);
-        if source.contains(['(', '?', '{']) {
-            let cut = hole.name.match_indices('_').nth(3);
-            hole.name.truncate(cut.map_or(hole.name.len(), |(at, _)| at));
-        }
+        let mut hole = hole_for(source, written);
         // `var.n + 1` and `var.n - 1` differ, so their names have to.
         let meanings = self.meanings.entry((source, gap.turn));
         let number = *meanings.or_insert_with(|| {

@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a, '_> {
         };
         // Taken, so that an attribute cannot refer to itself.
         let resource = self.resource.take()?;
-        let value = resource.get(name).map(|expr| self.evaluate(expr));
+        let value = resource.get(name).map(|expr| self.checked(expr));
         self.resource = Some(resource);
         match name {
             "triggers" => each_item(&value?, Shape::Map, &mut |item| item.convert(Type::String)),
@@ -140,8 +140,7 @@ impl<'a> Evaluator<'a, '_> {
                 }
                 Definition::Pending(expr, of_type) => {
                     let outer = (take(&mut self.bindings), take(&mut self.outcome));
-                    self.check_syntax(&expr.range);
-                    let value = self.evaluate(expr);
+                    let value = self.checked(expr);
                     let value =
                         of_type.map_or(Some(value.clone()), |of_type| self.typed(&value, of_type));
                     let value = value.unwrap_or_else(|| Value::Unknown(self.gap(&expr.range)));

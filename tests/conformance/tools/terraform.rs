@@ -1,3 +1,0 @@
-use crate::Oracle;
-
-pub static ORACLES: &[Oracle] = &[];
