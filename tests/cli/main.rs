@@ -4,5 +4,6 @@ mod check;
 mod commands;
 mod links;
 mod pastes;
+mod repositories;
 mod sharing;
 mod support;
