@@ -259,5 +259,5 @@
 
 - name: a lone list with a heredoc
   input: "[\"sh\", \"-c\", <<EOT\nprobe a\nEOT\n]"
-  format: terraform
+  from: terraform
   argv: [[sh, -c, "probe a\n"]]
