@@ -6,8 +6,10 @@ use super::{expression, mend, shell};
 use crate::command::{Command, Environment, Finding, Fix, Invocation, Place, Reading, Script};
 use crate::rules::yaml::{Use, check, colon, not_a_string, parse};
 use crate::rules::{limit, misspelled_key, not_modelled, syntax_error};
+use crate::syntax::shell::Dialect;
 use crate::syntax::yaml::{Kind, Loader, Node};
 use crate::text::{Hole, Stage, Text, limits};
+use crate::tools::image;
 
 /// What a workflow and a job hand down to a step.
 #[derive(Clone, Default)]
@@ -16,6 +18,8 @@ struct Context {
     shell: Option<Node>,
     directory: Option<Node>,
     runner: Runner,
+    /// What the image or the runner's label says of `sh`.
+    sh: Option<Dialect>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -82,10 +86,14 @@ impl Walker<'_, '_> {
         self.steps = self.steps.saturating_sub(cost);
         let defaults = node.at(&["defaults", "run"]);
         let setting = |key| node.get(key).or_else(|| defaults.as_ref()?.get(key));
+        let system =
+            node.at(&["container", "image"]).or(node.get("container")).or(node.get("runs-on"));
         let mut context = Context {
             env: if self.steps > 0 { outer.env.clone() } else { Environment::new() },
             shell: setting("shell").or(outer.shell.clone()),
             directory: setting("working-directory").or(outer.directory.clone()),
+            sh: system
+                .map_or(outer.sh, |name| image::shell_of(&name.string(), self.reading.options)),
             runner: runner(node).unwrap_or(outer.runner),
         };
         let inherited = context.env.len();
@@ -172,6 +180,7 @@ impl Walker<'_, '_> {
             script,
             env: context.env,
             cwd,
+            sh: context.sh,
             ..Invocation::new(argv)
         });
         self.reading.commands.push(command);
