@@ -33,6 +33,7 @@ use subject::Subject;
 
 use crate::command::{Command, Finding, Rule, Severity};
 use crate::process::{Gap, Process};
+use crate::text::limits;
 
 type Check = fn(&Subject<'_>, &mut Vec<Finding>);
 
@@ -82,7 +83,7 @@ pub fn check(command: &Command, roots: &[Process], findings: &mut Vec<Finding>) 
         findings.iter().filter(|known| known.span.meets(command.span)).cloned().collect();
     let known = kept.len();
     for finding in found {
-        if kept.len() < known + MOST_FINDINGS
+        if kept.len() < known + limits::FINDINGS
             && !kept.iter().any(|earlier| explains(earlier, &finding))
         {
             kept.push(finding);
@@ -90,9 +91,6 @@ pub fn check(command: &Command, roots: &[Process], findings: &mut Vec<Finding>) 
     }
     findings.extend(kept.drain(known..));
 }
-
-/// More than these in one command help nobody, and comparing them would be quadratic.
-const MOST_FINDINGS: usize = 200;
 
 fn visit(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     REGISTRY.iter().filter_map(|(_, check)| *check).for_each(|check| check(subject, found));

@@ -104,11 +104,10 @@ pub(super) fn joined(first: &Text, rest: &[Text]) -> Text {
         script.push_str(if lines.len() > 1 { "\n" } else { "" });
         return script;
     }
-    // An item after an operator is a command line, and a variable was meant for this shell.
+    // An item after an operator is a command line.
     let spell = |pair: &[Text]| {
-        let is_shell = matches!(pair[0].as_str(), "&&" | "||" | "|" | ";")
-            || pair[0].as_str().ends_with(';')
-            || (pair[1].as_str().contains('$') && !has_words(&pair[1]));
+        let is_shell =
+            matches!(pair[0].as_str(), "&&" | "||" | "|" | ";") || pair[0].as_str().ends_with(';');
         if is_shell { pair[1].clone() } else { as_line(&pair[1..]) }
     };
     let words: Vec<Text> = [items[0].trim_matches(|c| c == '\n')]

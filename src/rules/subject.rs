@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::command::{Change, Command, Fix, Invocation, Place, Severity};
 use crate::process::{Incident, Process, ScriptRun, Site, Starter};
 use crate::syntax::shell;
-use crate::text::{Exposure, Span, Text};
+use crate::text::{Exposure, Hole, Span, Stage, Text};
 
 pub(super) struct Subject<'a> {
     pub command: &'a Command,
@@ -150,12 +150,40 @@ pub(super) fn is_operator(word: &str) -> bool {
             && (matches!(target, "" | "&1" | "&2") || target.starts_with('/')))
 }
 
-/// The command line that words were meant as: operators stay bare, and the rest are quoted.
+/// The command line that words were meant as. Operators, paths with wildcards and `$NAME` are left
+/// for the shell, and the rest is quoted.
 pub(super) fn as_line(words: &[Text]) -> Text {
     let spell = |word: &Text| {
-        if is_operator(word.as_str()) { word.clone() } else { shell::quote(&word.unfilled()) }
+        let (text, word) = (word.as_str(), word.unfilled());
+        let is_pattern = text.starts_with('/')
+            && shell::quote_str(&text.replace('*', "")) == text.replace('*', "");
+        if is_operator(text) || is_pattern { word } else { shell::quote(&expanding(&word)) }
     };
     Text::join(&words.iter().map(spell).collect::<Vec<_>>(), " ")
+}
+
+/// The first few `$NAME` and `${NAME}` in a word.
+pub(super) fn references(word: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    word.match_indices('$').take(16).filter_map(|(at, _)| {
+        let braced = usize::from(word[at + 1..].starts_with('{'));
+        let rest = &word[at + 1 + braced..];
+        let (name, after) = rest.split_at(shell::name_length(rest));
+        let complete = !name.is_empty() && (braced == 0 || after.starts_with('}'));
+        complete.then_some((at..at + 1 + name.len() + 2 * braced, name))
+    })
+}
+
+/// The word with its references as holes, unless it is code in braces, such as an awk program.
+fn expanding(word: &Text) -> Text {
+    let (mut text, mut done) = (Text::new(), 0);
+    let is_code = word.as_str().replace("${", "").contains('{');
+    for (range, name) in references(word.as_str()).filter(|_| !is_code) {
+        text.push_slice(word, done..range.start);
+        done = range.end;
+        text.push(&Text::hole(Hole::new(Stage::Environment, name, word.slice(range))));
+    }
+    text.push_slice(word, done..word.len());
+    text
 }
 
 /// Text to quote in a message, between backticks.

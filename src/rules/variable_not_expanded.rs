@@ -1,11 +1,8 @@
 //! A variable in an argv that nothing expands.
 
-use std::ops::Range;
-
-use super::subject::{Subject, excerpt};
+use super::subject::{Subject, as_line, excerpt, references};
 use crate::command::{Change, Example, Finding, Rule, Severity};
-use crate::syntax::shell::{self, name_length};
-use crate::text::{Hole, Stage, Text, listed};
+use crate::text::{limits, listed};
 
 pub static RULE: Rule = Rule {
     name: "variable-not-expanded",
@@ -28,42 +25,35 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         return;
     };
     let argv = subject.argv();
-    if listed(EXPANDS, subject.process.name())
-        || subject.process.context.env.is_empty()
-        || subject.has_setting("expand_argument_vars")
-    {
+    if listed(EXPANDS, subject.process.name()) || subject.has_setting("expand_argument_vars") {
         return;
     }
-    for (index, word) in argv.iter().enumerate() {
+    let is_set = |name: &str| subject.process.context.env.iter().any(|(known, _)| known == name);
+    let mut noted = false;
+    for (index, word) in argv.iter().enumerate().take(limits::FINDINGS) {
         // A script, for a shell that the program starts in its turn.
         let is_script =
             word.as_str().contains('\n') || (index > 0 && argv[index - 1].as_str().ends_with("-c"));
-        for (range, name) in references(subject, word).into_iter().filter(|_| !is_script) {
-            let written = word.slice(range.clone());
+        for (range, name) in references(word.as_str()).filter(|_| !is_script) {
+            let severity = match is_set(name) {
+                true if !word.as_str().contains(' ') => subject.unless_unknown(Severity::Warning),
+                // A tool that splits a string has its own say on variables.
+                false if noted || subject.invocation.split || name.contains(char::is_lowercase) => {
+                    continue;
+                }
+                _ => Severity::Note,
+            };
+            noted |= severity == Severity::Note;
+            let written = excerpt(&word.slice(range.clone()));
             let message = format!(
-                "No shell runs here to expand `{}`. The program receives those very characters.",
-                excerpt(&written)
+                "No shell runs here to expand `{written}`. The program receives those very characters."
             );
-            let severity = if word.as_str().contains(' ') {
-                Severity::Note
-            } else {
-                subject.unless_unknown(Severity::Warning)
-            };
-            let expand = subject.command.mend(&Change::Expand {
-                index: offset + index,
-                range: range.clone(),
-                name,
-            });
-            let line = || {
-                shell::join(
-                    &argv
-                        .iter()
-                        .map(|word| expanding(subject, &word.unfilled()))
-                        .collect::<Vec<_>>(),
-                )
-            };
-            let through_shell =
-                if subject.has_unknown_program() { None } else { subject.through_shell(&line()) };
+            let change = Change::Expand { index: offset + index, range: range.clone(), name };
+
+            let expand = is_set(name).then(|| subject.command.mend(&change)).flatten();
+            let through_shell = (!subject.has_unknown_program())
+                .then(|| subject.through_shell(&as_line(argv)))
+                .flatten();
             found.push(
                 RULE.finding(severity, word.span_of(range), message)
                     .proposing(expand)
@@ -71,30 +61,4 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             );
         }
     }
-}
-
-/// Each `$NAME` and `${NAME}` in `word` whose name the process's environment sets.
-fn references<'a>(subject: &Subject<'_>, word: &'a Text) -> Vec<(Range<usize>, &'a str)> {
-    let text = word.as_str();
-    let reference = |(at, _): (usize, &str)| {
-        let braced = usize::from(text[at + 1..].starts_with('{'));
-        let rest = &text[at + 1 + braced..];
-        let (name, after) = rest.split_at(name_length(rest));
-        let is_set = subject.process.context.env.iter().any(|(known, _)| known == name);
-        (is_set && (braced == 0 || after.starts_with('}')))
-            .then_some((at..at + 1 + name.len() + 2 * braced, name))
-    };
-    text.match_indices('$').take(16).filter_map(reference).collect()
-}
-
-/// The word with its references as holes, which a shell line spells `"$NAME"`.
-fn expanding(subject: &Subject<'_>, word: &Text) -> Text {
-    let (mut text, mut done) = (Text::new(), 0);
-    for (range, name) in references(subject, word) {
-        text.push_slice(word, done..range.start);
-        done = range.end;
-        text.push(&Text::hole(Hole::new(Stage::Environment, name, word.slice(range))));
-    }
-    text.push_slice(word, done..word.len());
-    text
 }

@@ -16,3 +16,5 @@ pub const WRAPPER_DEPTH: usize = 32;
 pub const VALUE_BYTES: usize = 1 << 20;
 /// Work that loops, functions and variables may add to one document, in steps of about a word.
 pub const EXPANSION_STEPS: usize = 200_000;
+/// Findings for one command, and syntax errors in one file. More help nobody.
+pub const FINDINGS: usize = 200;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Likeness, Target, Tool};
 use crate::command::{Change, Command, Fix, Invocation, Job, Place, Reading};
 use crate::rules;
+use crate::syntax::shell::is_name;
 use crate::syntax::yaml::{Kind, Loader, Node};
 use crate::syntax::{Language, json};
 use crate::text::Text;
@@ -35,6 +36,14 @@ fn detect(text: &str) -> Likeness {
     let Some(quote) = inside.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
         return Likeness::No;
     };
+    // A heredoc makes it HCL.
+    let ends_in_marker = |line: &str| {
+        line.rsplit_once("<<")
+            .is_some_and(|(_, marker)| is_name(marker.trim().trim_start_matches('-')))
+    };
+    if inside.lines().take(8).any(ends_in_marker) {
+        return Likeness::No;
+    }
     let mut escaped = false;
     let closes = |c: char| {
         let closes = !escaped && c == quote;

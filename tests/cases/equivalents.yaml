@@ -16,7 +16,7 @@
 - name: bash where the script needs it
   input: probe {a,b} > out
   writes: {argv: "[\"/bin/bash\", \"-c\", \"probe {a,b} > out\"]\n"}
-  verdicts: {argv: Same argv}
+  verdicts: {argv: "Same programs, through a shell"}
 - name: the environment's variables need a shell
   input: probe "$HOME"
   writes: {argv: "[\"/bin/sh\", \"-c\", \"probe \\\"$HOME\\\"\"]\n"}

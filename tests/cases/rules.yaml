@@ -110,3 +110,18 @@
   input: "probe a\nprobe 'b\n"
   probes: [[probe, a]]
   finds: ["error syntax-error: '"]
+- name: variables and wildcards are left for the shell that a fix adds
+  input: '["probe", "/logs/*.gz", "--to=$DIR/a b", "|", "awk", "{print $NF}"]'
+  finds: ["note variable-not-expanded: $DIR", "warning shell-syntax-without-shell: |"]
+  fixed: '["sh", "-c", "probe /logs/*.gz \"--to=$DIR/a b\" | awk ''{print $NF}''"]'
+- name: a variable that the paste does not set is only noted
+  input: '["probe", "$HOME/x"]'
+  finds: ["note variable-not-expanded: $HOME"]
+- name: a fix inside JSON stays JSON
+  input: '["probe", "$HOME/x", "&&", "probe"]'
+  finds: ["note variable-not-expanded: $HOME", "warning shell-syntax-without-shell: &&"]
+  fixed: '["sh", "-c", "probe \"$HOME/x\" && probe"]'
+- name: a list that ends in a heredoc is HCL
+  input: "[\"sh\", \"-c\", <<EOT\nprobe a\nEOT\n]"
+  format: terraform
+  probes: [[probe, a]]

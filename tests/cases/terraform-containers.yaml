@@ -114,7 +114,7 @@
               command: [sleep, 60, "$${A}"]
       YAML
     }
-  finds: ["error wrong-value-type: 60"]
+  finds: ["error wrong-value-type: 60", "note variable-not-expanded: $${A}"]
   fixed: |
     resource "kubectl_manifest" "it" {
       yaml_body = <<-YAML

@@ -13,7 +13,7 @@ mod template;
 use std::ops::Range;
 
 pub use normalize::normalize;
-pub use parser::{MOST_ERRORS, is_identifier, parse};
+pub use parser::{is_identifier, parse};
 pub use quote::{Segment, heredoc, quoted};
 
 pub struct Document<'a> {

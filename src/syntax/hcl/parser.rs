@@ -6,8 +6,6 @@ use std::ops::Range;
 use super::{Attribute, Block, Body, Document, Error, Expr, Form, Problem};
 use crate::text::{HOLE, limits};
 
-/// Parsing ends after this many.
-pub const MOST_ERRORS: usize = 200;
 /// Enough that a short text is always searched in full.
 const SPARE_SEARCH: usize = 1 << 20;
 
@@ -125,7 +123,7 @@ impl<'a> Parser<'a> {
         if !self.stopped {
             self.errors.push(Error { range, problem });
         }
-        if !self.stopped && (self.errors.len() >= MOST_ERRORS || !self.may_search()) {
+        if !self.stopped && (self.errors.len() >= limits::FINDINGS || !self.may_search()) {
             self.errors.push(Error { range: self.at..self.at, problem: Problem::TooBroken });
             self.stopped = true;
         }

@@ -8,7 +8,7 @@ use crate::rules::{
     host_string_escape, invisible_characters, limit, outer_layer_expands, syntax_error,
     template_delimiter_clash,
 };
-use crate::syntax::hcl::{Error, MOST_ERRORS, Problem};
+use crate::syntax::hcl::{Error, Problem};
 use crate::text::{Text, limits};
 
 /// The summary of Terraform's error, where it would refuse the command for it.
@@ -137,7 +137,7 @@ pub fn finding(error: &Error, editor: &Editor, whole: bool) -> Finding {
         Problem::Brace => syntax("Nothing is open for this to close.", None)
             .printing("Error: Argument or block definition required"),
         Problem::TooDeep => limit::exceeded(span, limits::NESTING, "levels of nesting"),
-        Problem::TooBroken => limit::exceeded(span, MOST_ERRORS, "syntax errors"),
+        Problem::TooBroken => limit::exceeded(span, limits::FINDINGS, "syntax errors"),
         Problem::Other(_, message) => syntax(message, None),
     };
     match title(error, text) {
