@@ -152,4 +152,6 @@ pub struct Redirect {
 pub struct Context {
     pub env: Environment,
     pub cwd: Option<Text>,
+    /// Code that is not in the paste may have added to `env`.
+    pub incomplete: bool,
 }

@@ -77,7 +77,11 @@ impl<'a> Tracer<'a> {
         let texts = invocation.argv.iter().chain(script.map(Rc::as_ref));
         self.steps += 4 * texts.map(Text::len).sum::<usize>() + invocation.env.len();
         self.sh = invocation.sh.unwrap_or(self.reading.options.sh);
-        let context = Rc::new(Context { env: invocation.env.clone(), cwd: invocation.cwd.clone() });
+        let context = Rc::new(Context {
+            env: invocation.env.clone(),
+            cwd: invocation.cwd.clone(),
+            incomplete: false,
+        });
         let mut root = Process { argv: invocation.executed(), context, ..Process::default() };
         self.follow(
             &mut root,

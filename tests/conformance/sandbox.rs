@@ -35,6 +35,8 @@ pub struct Sandbox {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Output {
     pub ok: bool,
+    /// A signal ended it.
+    pub killed: bool,
     pub stdout: String,
     pub stderr: String,
 }
@@ -65,7 +67,7 @@ impl Launch {
 impl From<std::process::Output> for Output {
     fn from(output: std::process::Output) -> Self {
         let (stdout, stderr) = (decode(&output.stdout), decode(&output.stderr));
-        Self { ok: output.status.success(), stdout, stderr }
+        Self { ok: output.status.success(), killed: output.status.code().is_none(), stdout, stderr }
     }
 }
 
@@ -149,7 +151,14 @@ impl Sandbox {
         let tools = std::env::var("ARGVLENS_TOOLS").expect("scripts/conformance sets this");
         let mut command = Command::new("timeout");
         command
-            .args([TIME_LIMIT, "bwrap", "--unshare-all", "--die-with-parent", "--new-session"])
+            .args([
+                "--foreground",
+                TIME_LIMIT,
+                "bwrap",
+                "--unshare-all",
+                "--die-with-parent",
+                "--new-session",
+            ])
             .args("--ro-bind / / --dev /dev --proc /proc --tmpfs /run --tmpfs /srv".split(' '))
             .args(DIRECTORIES.iter().flat_map(|directory| ["--dir", directory]))
             .args(["--bind".as_ref(), self.tmp.path(), "/tmp".as_ref()])

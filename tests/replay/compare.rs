@@ -86,9 +86,8 @@ pub fn reading(report: &Report, observed: &Observed) -> Result<Agreement, String
 
 fn we_parse(report: &Report) -> bool {
     let is_sh = report.input.starts_with("#!/bin/sh");
-    shell::parse(&report.input, if is_sh { report.options.sh } else { Dialect::Bash })
-        .error
-        .is_none()
+    let dialect = if is_sh { report.options.sh } else { Dialect::Bash };
+    shell::parse_as(&report.input, dialect, is_sh).error.is_none()
 }
 
 /// Compares the calls of `probe` that we predict with those that happened.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Shell;
-use crate::syntax::shell::feature;
+use crate::syntax::shell::{feature, is_name};
 use crate::syntax::shell::tree::{Operation, Part, PartKind, Quotes, Word};
 use crate::text::{Text, limits};
 
@@ -37,7 +37,7 @@ impl Shell<'_, '_> {
         // In `$a{b,c}` the variables are `ab` and `ac`.
         let open_ended = |part: &Part| {
             matches!(&part.kind, PartKind::Parameter(parameter)
-                if part.quotes == Quotes::None && parameter.name.end == part.range.end && matches!(parameter.operation, Operation::Value))
+                if part.quotes == Quotes::None && parameter.name.end == part.range.end && is_name(self.written(&parameter.name)) && matches!(parameter.operation, Operation::Value))
         };
         if off.is_none()
             || word.parts.iter().any(|part| {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::fields::{self, Role};
-use super::{Shell, Status, both};
+use super::{Shell, Status, both, fields};
 use crate::process::Kind;
 use crate::syntax::shell::tree::{Condition, Word};
 use crate::syntax::shell::{Dialect, feature};
@@ -77,12 +76,12 @@ impl Shell<'_, '_> {
         {
             let negated = operator == "!=";
             operands[0] = self.unsplit(&left.parts);
-            let mut pattern = self.pattern_chunks(&right.parts);
-            // BusyBox removes the quotes before it reads the pattern.
-            if self.dialect == Dialect::BusyBox {
-                pattern.iter_mut().for_each(|chunk| chunk.role = Role::Bare);
-            }
+            let pattern = self.pattern_chunks(&right.parts);
             operands[2] = fields::joined(&pattern);
+            // BusyBox first tries the pattern on file names, and then ignores its quotes.
+            if self.dialect == Dialect::BusyBox && operands[2].as_str().contains(['*', '?', '[', '\\']) {
+                return None;
+            }
             return Some(self.matches_chunks(&operands[0], &pattern, true)? != negated);
         }
         for (word, operand) in words.iter().zip(&mut *operands) {

@@ -142,7 +142,8 @@ impl Shell<'_, '_> {
 
     fn declare_one(&mut self, name: &str, value: Option<Value>, flags: &str, builtin: &str) {
         let old = self.variables.get(name);
-        let is_hidden = self.frames.iter().flatten().any(|(local, _)| &**local == name);
+        let is_hidden =
+            flags.contains('g') && self.frames.iter().any(|frame| frame.has_local(name));
         if old.nature == Nature::ReadOnly && value.is_some() {
             self.status = Some(false);
             return self.special_builtin_fails(&format!("the read-only `{name}`"));
@@ -157,8 +158,12 @@ impl Shell<'_, '_> {
                 Some(_) => self.run_unseen_code(),
                 None => {}
             }
-        } else if flags.contains('g') && is_hidden {
-            let frames = self.frames.iter_mut().flatten().filter(|(local, _)| &**local == name);
+        } else if is_hidden {
+            let frames = self
+                .frames
+                .iter_mut()
+                .flat_map(|frame| &mut frame.locals)
+                .filter(|(local, _)| &**local == name);
             frames.for_each(|(_, hidden)| *hidden = Rc::new(Variable::new(Value::Unknown)));
         } else if let Some(value) = value {
             self.variables.set(name, value);
@@ -189,7 +194,7 @@ impl Shell<'_, '_> {
             }
             // From a function that it calls, bash uncovers what a caller's local hides.
             let callers = &self.frames[..self.frames.len().saturating_sub(1)];
-            let uncovers = callers.iter().flatten().any(|(local, _)| &**local == name);
+            let uncovers = callers.iter().any(|frame| frame.has_local(name));
             if flags.contains('f') {
             } else if old.nature == Nature::ReadOnly {
                 self.status = Some(false);

@@ -43,6 +43,17 @@ impl Shell<'_, '_> {
                 && name_length(written) > 0
                 && written[name_length(written)..].starts_with('=');
             self.expand_tildes(&mut chunks, assigns);
+            // The others lose track of their quotes in a word with both `"$@"` and `$@`.
+            let has = |role| chunks.iter().any(|chunk: &Chunk| chunk.role == role);
+            if self.dialect != Dialect::Bash && has(Role::Break) && has(Role::Joint) {
+                return vec![Text::hole(self.unknown(&word.range).splitting())];
+            }
+            // bash joins an unquoted `$@` as it would `$*`, then splits the result.
+            for chunk in chunks.iter_mut().filter(|chunk| chunk.role == Role::Joint) {
+                if self.dialect == Dialect::Bash && !self.joiner().as_str().trim().is_empty() {
+                    *chunk = Chunk::new(self.joiner(), Role::Expanded);
+                }
+            }
             let globs = self.variables.option("-noglob") != Some(true);
             let splits = self.dialect != Dialect::Bash || !ends_in_bare_dollar(&chunks);
             let separators = if splits { self.separators() } else { Some(String::new()) };
@@ -75,7 +86,10 @@ impl Shell<'_, '_> {
             .map_or(0..0, |(first, last)| first.range.start..last.range.end);
         let fits = text.len() <= limits::VALUE_BYTES.max(range.len())
             || self.exceeded(&range, limits::VALUE_BYTES, "bytes in one value");
-        if fits && self.spend(text.len() / 64, &range) {
+        // Whether bash joins a list with a space or with `IFS` varies with the operator and the place.
+        let is_list = chunks.iter().any(|chunk| matches!(chunk.role, Role::Joint | Role::Break));
+        let varies = is_list && self.dialect == Dialect::Bash && self.joiner().as_str() != " ";
+        if fits && !varies && self.spend(text.len() / 64, &range) {
             text
         } else {
             Text::hole(self.unknown(&range))
@@ -133,7 +147,7 @@ impl Shell<'_, '_> {
                     Text::decoded(&value.to_string(), &self.source.slice(range.clone()))
                 });
             }
-            PartKind::Pattern => {}
+            PartKind::Unmodelled => {}
         }
         chunks.push(Chunk::new(known.unwrap_or_else(|| Text::hole(self.unknown(range))), role));
     }

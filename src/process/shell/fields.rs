@@ -12,6 +12,8 @@ pub enum Role {
     Expanded,
     /// Between two elements of `$@`. Its text joins them where nothing is split.
     Break,
+    /// The same, outside quotes.
+    Joint,
 }
 
 pub struct Chunk {
@@ -38,8 +40,8 @@ pub fn split(chunks: Vec<Chunk>, separators: Option<&str>, globs: bool) -> Vec<T
     let mut after_blank = false;
     for chunk in chunks {
         match (chunk.role, separators) {
-            (Role::Break, _) if field.is_empty() => {}
-            (Role::Break, _) => {
+            (Role::Break | Role::Joint, _) if field.is_empty() => {}
+            (Role::Break | Role::Joint, _) => {
                 finish(&mut field);
                 after_blank = true;
             }

@@ -7,12 +7,27 @@ use super::Shell;
 use super::paths::Jump;
 use super::variables::{Nature, Value, Variable};
 use crate::command::Environment;
+use crate::process::Process;
 use crate::syntax::shell::Dialect;
 use crate::syntax::shell::tree::Statement;
 use crate::text::Text;
 
-/// What the locals of a function being run hide.
-pub(super) type Frame = Vec<(Rc<str>, Rc<Variable>)>;
+/// Names, with what they held before.
+pub(super) type Hidden = Vec<(Rc<str>, Rc<Variable>)>;
+
+/// A function being run.
+pub(super) struct Frame {
+    body: *const Statement,
+    /// How many paths were waiting when it was called.
+    waiting: usize,
+    pub locals: Hidden,
+}
+
+impl Frame {
+    pub fn has_local(&self, name: &str) -> bool {
+        self.locals.iter().any(|(local, _)| &**local == name)
+    }
+}
 
 /// On once the script has defined any function.
 pub(super) const HAS_FUNCTIONS: &str = "-()";
@@ -30,14 +45,22 @@ impl Shell<'_, '_> {
         self.status = Some(true);
     }
 
-    pub(super) fn call(&mut self, source: &Rc<Text>, body: &Statement, argv: &[Text]) {
+    pub(super) fn call(&mut self, source: &Rc<Text>, body: &Statement, process: &mut Process) {
+        // Recursion is followed only as far as the text decides it.
+        let undecided =
+            |frame: &Frame| std::ptr::eq(frame.body, body) && frame.waiting < self.waiting.len();
+        if self.frames.iter().any(undecided) {
+            process.note = Some("It calls itself, which is not followed further.".to_owned());
+            return self.run_unseen_code();
+        }
+        let argv = &process.argv;
         if !self.tracer.enter(argv[0].span().unwrap_or_default()) {
             return self.run_unseen_code();
         }
         let outer = (std::mem::replace(&mut self.source, source.clone()), self.loops);
         let (from, arguments) = (self.waiting.len(), self.variables.get("@"));
         self.loops = 0;
-        self.frames.push(Frame::new());
+        self.frames.push(Frame { body, waiting: from, locals: Vec::new() });
         self.variables.put("@", Variable::new(Value::Array(argv[1..].to_vec())));
         self.statement(body);
         self.land(from, Jump::Return);
@@ -58,7 +81,7 @@ impl Shell<'_, '_> {
         match self.variables.option(&switch) {
             Some(true) => return,
             None => return self.variables.set(name, Value::Unknown),
-            Some(false) => frame.push((name.into(), hidden.clone())),
+            Some(false) => frame.locals.push((name.into(), hidden.clone())),
         }
         self.variables.set(&switch, Value::switch(true));
         // dash starts a local with the value that it hides.
@@ -68,8 +91,8 @@ impl Shell<'_, '_> {
     }
 
     fn drop_locals(&mut self) {
-        let frame = self.frames.last_mut().map(std::mem::take).unwrap_or_default();
-        for (name, hidden) in frame {
+        let locals = self.frames.last_mut().map(|frame| std::mem::take(&mut frame.locals));
+        for (name, hidden) in locals.unwrap_or_default() {
             let switch = self.local_switch(&name);
             match self.variables.option(&switch) {
                 Some(true) => self.variables.restore(name, hidden),

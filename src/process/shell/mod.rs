@@ -18,6 +18,7 @@ mod options;
 mod parameter;
 mod paths;
 mod pattern;
+mod redirect;
 mod simple;
 mod variables;
 
@@ -31,7 +32,7 @@ use variables::{Value, Variables};
 
 use super::{Context, Incident, IncidentKind, Link, Process, Redirect, ScriptRun, Tracer};
 use crate::syntax::shell::feature::Feature;
-use crate::syntax::shell::{Dialect, Parsed, Problem, parse};
+use crate::syntax::shell::{Dialect, Parsed, Problem, parse, parse_as};
 use crate::text::{Exposure, Hole, Stage, Text, limits, listed};
 
 /// How a shell is started.
@@ -79,7 +80,7 @@ struct Shell<'t, 'o> {
     goes_on_after_line: bool,
     /// The status is being tested, so `set -e` does not apply.
     tested: bool,
-    /// The shell itself may not be started.
+    /// The shell may not be started at all, or may have ended.
     conditional: bool,
     in_subshell: bool,
     /// The command in hand has had a substitution, whose status a bare assignment takes.
@@ -177,7 +178,7 @@ impl Shell<'_, '_> {
         let outer = (std::mem::replace(&mut self.source, script.clone()), self.goes_on_after_line);
         let affordable = self.spend(script.len() / 4, &(0..script.len()));
         let mut parsed =
-            if affordable { parse(script.as_str(), self.dialect) } else { Parsed::default() };
+            if affordable { parse_as(script.as_str(), self.dialect, !self.is_native_bash()) } else { Parsed::default() };
         for bashism in &parsed.bashisms {
             self.has(
                 bashism.feature,
@@ -195,6 +196,8 @@ impl Shell<'_, '_> {
             Some(error) if error.problem == Problem::TooDeep => {
                 self.exceeded(&error.range, limits::NESTING, "levels of nesting");
             }
+            // The values that we do not know may complete the syntax.
+            Some(_) if is_eval && script.known().is_none() => {}
             Some(error) if self.jump.is_none() => {
                 // Where bash would read on, the bashism is the cause and the error only its symptom.
                 let lacks = parsed.bashisms.iter().any(|used| !used.feature.works_in(self.dialect));

@@ -65,12 +65,14 @@ impl Shell<'_, '_> {
             return None;
         }
         match operation {
-            Operation::Length if is_list => Some(self.number(subject.values.len(), range)),
+            Operation::Length if is_list => {
+                Some(Found::One(self.number(subject.values.len(), range)))
+            }
             Operation::Length => {
                 let text = subject.values[0].known()?;
                 let length =
                     if self.dialect == Dialect::Dash { text.len() } else { ascii_length(text)? };
-                Some(self.number(length, range))
+                Some(Found::One(self.number(length, range)))
             }
             Operation::Trim { suffix, longest, pattern } => {
                 let pattern = self.affordable_pattern(pattern, subject.longest(), range)?;

@@ -45,16 +45,14 @@ impl Shell<'_, '_> {
         let result = match &parameter.operation {
             Operation::Value => found,
             Operation::Default { operator, colon, word } => {
+                let is_empty_list = matches!(&found, Found::Many(values, _) if values.is_empty());
                 match self.is_missing(&name, &found, *operator, *colon, role) {
                     Some(missing) if missing != (*operator == b'+') => {
                         return self.take_operand(&name, *operator, word, role, chunks);
                     }
-                    Some(_)
-                        if *operator == b'+'
-                            && !matches!(&found, Found::Many(values, _) if values.is_empty() && self.dialect == Dialect::Bash) =>
-                    {
-                        Found::One(Text::new())
-                    }
+                    // Only in bash does an empty list stay no word at all.
+                    Some(_) if is_empty_list && self.dialect == Dialect::Bash => found,
+                    Some(_) if is_empty_list || *operator == b'+' => Found::One(Text::new()),
                     Some(_) => found,
                     None if *operator == b'?' => found,
                     None => {
@@ -69,6 +67,7 @@ impl Shell<'_, '_> {
                     }
                 }
             }
+            Operation::Indirect => self.indirect(found, parameter, range),
             Operation::Bad => self.bad_substitution(range),
             operation => self.transform(found, operation, &name, range).unwrap_or(Found::Unknown),
         };
@@ -91,9 +90,36 @@ impl Shell<'_, '_> {
                 self.spread(&values, joined, role, chunks);
             }
             _ => chunks.push(Chunk::new(
-                Text::hole(if spreads || several { unknown.splitting() } else { unknown }),
+                Text::hole(
+                    if spreads
+                        || several
+                        || matches!(parameter.operation, Operation::Indirect | Operation::Other)
+                    {
+                        unknown.splitting()
+                    } else {
+                        unknown
+                    },
+                ),
                 role,
             )),
+        }
+    }
+
+    /// `${!name}`, and the subscripts of an array.
+    fn indirect(&mut self, found: Found, parameter: &Parameter, range: &Range<usize>) -> Found {
+        match found {
+            Found::One(name) if is_name(name.as_str()) && parameter.index.is_none() => {
+                self.look_up(name.as_str(), parameter, range)
+            }
+            Found::Many(values, joined)
+                if parameter.index.is_some() && !values.iter().any(splits) =>
+            {
+                Found::Many(
+                    (0..values.len()).map(|index| self.number(index, range)).collect(),
+                    joined,
+                )
+            }
+            _ => Found::Unknown,
         }
     }
 
@@ -122,16 +148,10 @@ impl Shell<'_, '_> {
         let joiner = self.joiner();
         let between = match role {
             Role::Quoted if joined => Role::Quoted,
-            // bash joins the words, then splits the result.
-            Role::Expanded
-                if self.dialect == Dialect::Bash && !joiner.as_str().trim().is_empty() =>
-            {
-                Role::Expanded
-            }
-            _ => Role::Break,
+            Role::Quoted => Role::Break,
+            _ => Role::Joint,
         };
-        let spaced = !joined && self.dialect == Dialect::Bash && between == Role::Break;
-        let joiner = if spaced { " ".into() } else { joiner };
+        let joiner = if !joined && self.dialect == Dialect::Bash { " ".into() } else { joiner };
         chunks.extend((values.is_empty() && joined).then(|| Chunk::new(Text::new(), role)));
         for (index, value) in values.iter().enumerate() {
             chunks.extend((index > 0).then(|| Chunk::new(joiner.clone(), between)));
@@ -171,7 +191,7 @@ impl Shell<'_, '_> {
             elements.iter().position(|element| is_array && splits(element)).unwrap_or(usize::MAX);
         if name == "#" {
             return if certain == usize::MAX {
-                self.number(elements.len(), range)
+                Found::One(self.number(elements.len(), range))
             } else {
                 Found::Unknown
             };
@@ -201,8 +221,8 @@ impl Shell<'_, '_> {
         }
     }
 
-    pub(super) fn number(&self, value: usize, range: &Range<usize>) -> Found {
-        Found::One(Text::decoded(&value.to_string(), &self.source.slice(range.clone())))
+    pub(super) fn number(&self, value: usize, range: &Range<usize>) -> Text {
+        Text::decoded(&value.to_string(), &self.source.slice(range.clone()))
     }
 
     /// Whether `${name-word}` and its kin count the parameter as unset.
@@ -238,6 +258,8 @@ impl Shell<'_, '_> {
             Found::Many(values, _) if !colon => {
                 Some(values.is_empty() && self.dialect == Dialect::Bash)
             }
+            // bash answers by where the expansion stands.
+            Found::Many(values, _) if role != Role::Quoted && !values.is_empty() && values.iter().all(Text::is_empty) => None,
             Found::Many(values, joined) => {
                 let as_one = (*joined && role == Role::Quoted) || self.dialect != Dialect::Bash;
                 let joiner = if as_one { self.joiner() } else { " ".into() };

@@ -8,7 +8,7 @@ use super::paths::Jump;
 use super::variables::{Value, Variable};
 use super::{Shell, is_builtin, runtime_hole};
 use crate::process::tracer::Inputs;
-use crate::process::{Kind, Link, Process, Redirect, Site, Starter};
+use crate::process::{Kind, Link, Process, Site, Starter};
 use crate::syntax::shell::tree::{Argument, Assignment, Statement, Word};
 use crate::syntax::shell::{Dialect, name_length};
 use crate::text::{Stage, Text};
@@ -100,7 +100,7 @@ impl Shell<'_, '_> {
     }
 
     /// Ends the assignments that were written before a command, except where they outlast it.
-    fn take_back(&mut self, hidden: functions::Frame, argv: &[Text]) {
+    fn take_back(&mut self, hidden: functions::Hidden, argv: &[Text]) {
         let lasting = !self.is_native_bash() && is_special(argv[0].as_str());
         for (name, old) in hidden.into_iter().rev() {
             let is_named = |word: &Text| word.as_str().split('=').next() == Some(&*name);
@@ -151,7 +151,7 @@ impl Shell<'_, '_> {
         for (index, definition) in definitions.iter().enumerate() {
             self.go_unless((index == last).then_some(true), Jump::Next);
             match definition {
-                Some((source, body)) => self.call(source, body, &process.argv),
+                Some((source, body)) => self.call(source, body, process),
                 None => self.run_program(process, declared),
             }
             self.go(Jump::End);
@@ -177,42 +177,5 @@ impl Shell<'_, '_> {
             let stdin = self.stdin.clone();
             self.tracer.follow(process, Inputs { stdin: stdin.as_ref(), ..Inputs::default() });
         }
-    }
-
-    /// Walks a statement with its redirections in force.
-    pub(super) fn redirected(&mut self, statement: &Statement, walk: &mut dyn FnMut(&mut Self)) {
-        if statement.redirections.is_empty() {
-            return walk(self);
-        }
-        let outer = (self.stdin.clone(), self.redirects.len());
-        for redirection in &statement.redirections {
-            let operator = self.source.slice(redirection.operator.clone());
-            let target = match redirection.heredoc.as_ref() {
-                Some(body) => self.unsplit(body.get().map_or(&[], Vec::as_slice)),
-                None => self.unsplit(&redirection.target.parts),
-            };
-            if let Some(kind) = operator.as_str().trim_start_matches('0').strip_prefix('<') {
-                self.stdin = kind.starts_with('<').then(|| target.clone());
-            }
-            if let Some(name) = operator.as_str().strip_prefix('{') {
-                self.variables.set(&name[..name_length(name)], Value::Unknown);
-            }
-            self.redirects.push(Redirect { operator, target, end: redirection.target.range.end });
-        }
-        walk(self);
-        self.stdin = outer.0;
-        self.redirects.truncate(outer.1);
-    }
-}
-
-/// What a process writes into a pipe, where that is plain from its text.
-pub(super) fn output(process: &Process) -> Option<Text> {
-    let heredoc = |redirect: &Redirect| redirect.operator.as_str().starts_with("<<");
-    let plain = |word: &Text| !word.as_str().starts_with('-') && !word.as_str().contains('\\');
-    match (process.name(), &process.argv[1..], &process.redirects[..]) {
-        _ if process.kind != Kind::Program => None,
-        ("cat", [], [only]) if heredoc(only) => Some(only.target.clone()),
-        ("echo", words, []) if words.iter().all(plain) => Some(Text::join(words, " ")),
-        _ => None,
     }
 }

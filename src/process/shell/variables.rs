@@ -151,6 +151,9 @@ impl Variables {
         if let Some(cwd) = &context.cwd {
             new.set(CWD, Value::Text(cwd.clone()));
         }
+        if context.incomplete {
+            new.set(UNSEEN, Value::Unknown);
+        }
         Self { context: Some(context), ..new }
     }
 
@@ -195,7 +198,7 @@ impl Variables {
     }
 
     pub fn restore(&mut self, name: Rc<str>, variable: Rc<Variable>) {
-        let inherits = variable.exported != Some(false) || &*name == CWD;
+        let inherits = variable.exported != Some(false) || matches!(&*name, CWD | UNSEEN);
         let old = self.current.insert(name.clone(), variable);
         let old = old.unwrap_or_else(|| self.inherited.clone());
         self.context.take_if(|_| inherits || old.exported != Some(false));
@@ -261,8 +264,11 @@ impl Variables {
         let exported = self.current.iter().filter(|(_, variable)| variable.exported != Some(false));
         let env = exported
             .filter_map(|(name, variable)| Some((name.to_string(), inherited(name, variable)?)));
-        let context =
-            Rc::new(Context { env: env.collect(), cwd: inherited("PWD", &self.get(CWD)) });
+        let context = Rc::new(Context {
+            env: env.collect(),
+            cwd: inherited("PWD", &self.get(CWD)),
+            incomplete: self.ran_unseen_code(),
+        });
         self.context = Some(context.clone());
         let bytes: usize = context.env.iter().map(|(_, value)| 64 + value.len()).sum();
         (context, self.current.len() / 16 + bytes / 64)

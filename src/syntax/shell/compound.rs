@@ -28,7 +28,8 @@ impl Parser<'_> {
 
     fn compound(&mut self) -> Result<Option<Form>> {
         if self.rest().starts_with("((")
-            && let Some(end) = self.arithmetic_end(self.at + 2)
+            && let Some(end) = self.closing_parenthesis(self.at + 2)
+            && self.script[end..].starts_with("))")
             && self.has(&feature::ARITHMETIC_COMMAND, 2)
         {
             self.at += 2;

@@ -14,7 +14,7 @@ pub mod tree;
 mod word;
 
 pub use error::{Error, Problem};
-pub use parser::{Parsed, parse};
+pub use parser::{Parsed, parse, parse_as};
 pub use quote::{escape_for, join, quote, quote_str};
 
 /// The length of the variable name that `text` starts with.

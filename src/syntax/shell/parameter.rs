@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::feature::{self, Feature};
-use super::parser::{Parser, Result};
+use super::parser::{Parser, Result, ends_word};
 use super::simple::closing_bracket;
 use super::tree::{Operation, Parameter, Part, Quotes, Word};
 use super::word::Mode;
@@ -28,7 +28,9 @@ impl Parser<'_> {
         let index = self.subscript()?;
         let (mut operation, mut needs) = self.operation(quotes)?;
         if indirect {
-            (operation, needs) = (Operation::Other, Some(&feature::EXPANSION));
+            let plain = matches!(operation, Operation::Value);
+            operation = if plain { Operation::Indirect } else { Operation::Other };
+            needs = Some(&feature::EXPANSION);
         } else if length {
             let plain = matches!(operation, Operation::Value);
             operation = if plain { Operation::Length } else { Operation::Bad };
@@ -103,8 +105,8 @@ impl Parser<'_> {
         }
         if !b"-=?+#%/^,@".contains(&operator) {
             let is_junk = operator != b'}';
-            // dash takes one character for the operator, even a quote.
-            if is_junk && self.dialect == Dialect::Dash {
+            // The others take one character for the operator, even a quote.
+            if is_junk && self.dialect != Dialect::Bash {
                 self.at += self.rest().chars().next().map_or(0, char::len_utf8);
             }
             self.operand(quotes, b'}')?;
@@ -126,7 +128,11 @@ impl Parser<'_> {
                     self.literal(self.at + 1, Quotes::None, &mut pattern);
                 }
                 pattern.extend(self.operand(Quotes::None, b'/')?);
-                self.eat("/");
+                // With no second slash, BusyBox 1.35 looks for one past the closing brace.
+                let after = self.rest().bytes().skip(1).find(|&byte| byte != b'"');
+                if !self.eat("/") && self.dialect == Dialect::BusyBox && !after.is_none_or(ends_word) {
+                    return Ok((Operation::Other, Some(&feature::REPLACE)));
+                }
                 let with = self.operand(Quotes::None, b'}')?;
                 (Operation::Replace { mode, pattern, with }, Some(&feature::REPLACE))
             }

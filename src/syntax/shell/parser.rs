@@ -26,7 +26,12 @@ pub struct Parsed {
 }
 
 pub fn parse(script: &str, dialect: Dialect) -> Parsed {
-    let mut parser = Parser::new(script, dialect, 0);
+    parse_as(script, dialect, false)
+}
+
+/// bash is `posix` when it is started as `sh`.
+pub fn parse_as(script: &str, dialect: Dialect, posix: bool) -> Parsed {
+    let mut parser = Parser { posix, ..Parser::new(script, dialect, 0) };
     parser.parsed.error = parser.lines().err();
     parser.parsed
 }
@@ -38,6 +43,7 @@ pub(super) struct Parser<'a> {
     pub script: &'a str,
     pub at: usize,
     pub dialect: Dialect,
+    pub posix: bool,
     pub extglob: bool,
     pub heredocs: Vec<Pending>,
     pub parsed: Parsed,
@@ -56,7 +62,7 @@ impl<'a> Parser<'a> {
     pub fn new(script: &'a str, dialect: Dialect, depth: usize) -> Self {
         let extglob = dialect == Dialect::Bash && script.contains("extglob");
         let (heredocs, parsed) = (Vec::new(), Parsed::default());
-        Self { script, at: 0, dialect, depth, extglob, heredocs, parsed }
+        Self { script, at: 0, dialect, depth, posix: false, extglob, heredocs, parsed }
     }
 
     pub fn rest(&self) -> &'a str {

@@ -15,10 +15,13 @@ impl<'a> Parser<'a> {
         let mut words: Vec<Word> = Vec::new();
         loop {
             self.skip_newlines()?;
-            if matches!(self.peek(), None | Some(b';')) || self.keyword() == "]]" {
+            // To BusyBox it is a simple command, in which only `&&` and `||` are words.
+            let ends: &[u8] = if self.dialect == Dialect::Bash { b";" } else { b";()" };
+            if self.peek().is_none_or(|byte| ends.contains(&byte)) || self.keyword() == "]]" {
                 break;
             }
-            let is_pattern = words.last().is_some_and(|word| self.written(word) == "=~");
+            let is_pattern = self.dialect == Dialect::Bash
+                && words.last().is_some_and(|word| self.written(word) == "=~");
             words.push(if is_pattern { self.regular_expression()? } else { self.test_word()? });
         }
         self.extglob = extglob;

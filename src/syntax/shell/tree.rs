@@ -152,8 +152,8 @@ pub enum PartKind {
     /// Its inside is another text, with a level of backslashes removed.
     Backquotes,
     Arithmetic(Vec<Part>),
-    /// An extended glob such as `@(a|b)`.
-    Pattern,
+    /// Text whose value is not worked out, such as the extended glob `@(a|b)`.
+    Unmodelled,
 }
 
 pub struct Parameter {
@@ -190,7 +190,9 @@ pub enum Operation {
         upper: bool,
         all: bool,
     },
-    /// Valid, and not modelled: `${!name}`, `${name@Q}`.
+    /// `${!name}` or `${!name[@]}`.
+    Indirect,
+    /// Valid, and not modelled: `${!prefix*}`, `${name@Q}`.
     Other,
     /// The shell stops with "bad substitution" when it gets here.
     Bad,

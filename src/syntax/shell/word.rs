@@ -64,7 +64,7 @@ impl Parser<'_> {
                 parts.push(Part {
                     range: at..self.at,
                     quotes: Quotes::None,
-                    kind: PartKind::Pattern,
+                    kind: PartKind::Unmodelled,
                 });
             } else {
                 return Ok((at > start).then_some(Word { range: start..at, parts }));
@@ -105,6 +105,9 @@ impl Parser<'_> {
                     self.at += 1;
                     self.literal(end, Quotes::Single, parts);
                     self.at += 1;
+                }
+                b'\'' if matches!(mode, Mode::Operand(..)) && self.dialect == Dialect::Bash && !self.posix => {
+                    self.kept_quotes(quotes, parts)?;
                 }
                 b'"' if mode != Mode::HeredocLine => self.double_quotes(parts)?,
                 _ => {
@@ -163,6 +166,18 @@ impl Parser<'_> {
         } else {
             Err(Error { range: opener, problem: Problem::Unclosed("\"") })
         }
+    }
+
+    /// In `"${v-'...'}"` bash pairs the single quotes, yet keeps them and expands what they hold.
+    fn kept_quotes(&mut self, quotes: Quotes, parts: &mut Vec<Part>) -> Result<()> {
+        let range = self.at..self.closing_quote("'", false)? + 1;
+        if self.script[range.clone()].contains(['$', '`', '\\', '"']) {
+            self.at = range.end;
+            parts.push(Part { range, quotes, kind: PartKind::Unmodelled });
+        } else {
+            self.literal(range.end, quotes, parts);
+        }
+        Ok(())
     }
 
     fn backquotes(&mut self, quotes: Quotes) -> Result<Part> {
@@ -256,7 +271,7 @@ impl Parser<'_> {
         Ok(PartKind::Substitution(list))
     }
 
-    fn closing_parenthesis(&self, from: usize) -> Option<usize> {
+    pub(super) fn closing_parenthesis(&self, from: usize) -> Option<usize> {
         let mut depth = 1;
         let length = self.script.get(from..)?.bytes().position(|byte| {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
@@ -267,7 +282,12 @@ impl Parser<'_> {
 
     /// Where the `))` of an expression that starts at `from` is.
     pub(super) fn arithmetic_end(&self, from: usize) -> Option<usize> {
-        self.closing_parenthesis(from).filter(|&end| self.script[end..].starts_with("))"))
+        let mut end = self.closing_parenthesis(from)?;
+        // Only bash gives up at a `)` that closes nothing.
+        while !self.script[end..].starts_with("))") {
+            end = self.closing_parenthesis(end + 1).filter(|_| self.dialect != Dialect::Bash)?;
+        }
+        Some(end)
     }
 
     /// The expression up to `end`. The cursor moves past a closer of the given length.

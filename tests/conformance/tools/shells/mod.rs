@@ -63,7 +63,10 @@ const DAMAGED: &str = "\n# damaged";
 
 fn script(dice: &mut Dice, dialect: Dialect) -> String {
     let script = from_rule(dice, "script", dialect);
-    if dice.one_in(6) { damaged(dice, script) + DAMAGED } else { script }
+    let damaged = dice.one_in(5).then(|| damaged(dice, script.clone()));
+    // Whether malformed arithmetic fails as it is parsed or as it runs is not modelled.
+    let is_arithmetic = |text: &String| text.contains("((") || text.contains("$[");
+    damaged.filter(|damaged| !is_arithmetic(damaged)).map_or(script, |damaged| damaged + DAMAGED)
 }
 
 /// bash gets scripts both under its own name and as `sh`, which changes its behaviour.
@@ -106,7 +109,8 @@ fn run(inputs: &[String], sh: Dialect) -> Vec<Observed> {
         match (argv(input), shell) {
             (Some(argv), _) => Launch::of(argv.iter().filter(|_| !parse_only)),
             _ if input.ends_with(DAMAGED) && !parse_only => Launch::default(),
-            (_, Some(shell)) => Launch::of([shell, options, &path]),
+            // BusyBox 1.35 never finishes `${v//*/x}`.
+            (_, Some(shell)) => Launch::of(["prlimit", "--cpu=1", shell, options, &path]),
             (_, None) => Launch::of(["/bin/bash", options, "-c", input]),
         }
     };
@@ -119,9 +123,10 @@ fn run(inputs: &[String], sh: Dialect) -> Vec<Observed> {
     let observed = outcomes.map(|(((input, parsed), ran), runs)| Observed {
         // Parsing alone cannot know that the script turns on more syntax.
         parses: (argv(input).is_none() && !input.contains("extglob"))
-            .then(|| parsed.ok && !parsed.stderr.contains("conditional")),
+            .then(|| parsed.ok && !["conditional", "expected"].iter().any(|it| parsed.stderr.contains(it))),
         cut_short: !ran.stderr.is_empty() || input.contains("exit") || input.contains("set -e"),
-        runs: (!input.ends_with(DAMAGED)).then_some(runs),
+        runs: (!input.ends_with(DAMAGED) && !ran.killed && !ran.stderr.contains("Killed"))
+            .then_some(runs),
         ..Observed::default()
     });
     observed.collect()

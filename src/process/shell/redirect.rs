@@ -1,0 +1,59 @@
+//! Redirections, and the input that a command gets from them or from a pipe.
+
+use super::Shell;
+use super::variables::Value;
+use crate::process::{Kind, Process, Redirect};
+use crate::syntax::shell::name_length;
+use crate::syntax::shell::tree::{Redirection, Statement};
+use crate::text::Text;
+
+impl Shell<'_, '_> {
+    /// Walks a statement with its redirections in force.
+    pub(super) fn redirected(&mut self, statement: &Statement, walk: &mut dyn FnMut(&mut Self)) {
+        if statement.redirections.is_empty() || self.jump.is_some() {
+            return walk(self);
+        }
+        let outer = (self.stdin.clone(), self.redirects.len());
+        // A shell may expand them before or after it forks, so their effects may not last.
+        let mark = self.variables.mark();
+        let in_subshell = std::mem::replace(&mut self.in_subshell, true);
+        statement.redirections.iter().for_each(|each| self.redirect(each));
+        self.in_subshell = in_subshell;
+        let failed = self.jump.take().is_some();
+        self.merge(&[mark, self.variables.mark()]);
+        if failed {
+            (self.conditional, self.status) = (true, Some(false));
+        } else {
+            walk(self);
+        }
+        self.stdin = outer.0;
+        self.redirects.truncate(outer.1);
+    }
+
+    fn redirect(&mut self, redirection: &Redirection) {
+        let operator = self.source.slice(redirection.operator.clone());
+        let target = match redirection.heredoc.as_ref() {
+            Some(body) => self.unsplit(body.get().map_or(&[], Vec::as_slice)),
+            None => self.unsplit(&redirection.target.parts),
+        };
+        if let Some(kind) = operator.as_str().trim_start_matches('0').strip_prefix('<') {
+            self.stdin = kind.starts_with('<').then(|| target.clone());
+        }
+        if let Some(name) = operator.as_str().strip_prefix('{') {
+            self.variables.set(&name[..name_length(name)], Value::Unknown);
+        }
+        self.redirects.push(Redirect { operator, target, end: redirection.target.range.end });
+    }
+}
+
+/// What a process writes into a pipe, where that is plain from its text.
+pub(super) fn output(process: &Process) -> Option<Text> {
+    let heredoc = |redirect: &Redirect| redirect.operator.as_str().starts_with("<<");
+    let plain = |word: &Text| !word.as_str().starts_with('-') && !word.as_str().contains('\\');
+    match (process.name(), &process.argv[1..], &process.redirects[..]) {
+        _ if process.kind != Kind::Program => None,
+        ("cat", [], [only]) if heredoc(only) => Some(only.target.clone()),
+        ("echo", words, []) if words.iter().all(plain) => Some(Text::join(words, " ")),
+        _ => None,
+    }
+}
