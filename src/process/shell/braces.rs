@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Shell;
-use crate::syntax::shell::{feature, is_name};
 use crate::syntax::shell::tree::{Operation, Part, PartKind, Quotes, Word};
+use crate::syntax::shell::{feature, is_name};
 use crate::text::{Text, limits};
 
 #[derive(Clone)]

@@ -79,7 +79,9 @@ impl Shell<'_, '_> {
             let pattern = self.pattern_chunks(&right.parts);
             operands[2] = fields::joined(&pattern);
             // BusyBox first tries the pattern on file names, and then ignores its quotes.
-            if self.dialect == Dialect::BusyBox && operands[2].as_str().contains(['*', '?', '[', '\\']) {
+            if self.dialect == Dialect::BusyBox
+                && operands[2].as_str().contains(['*', '?', '[', '\\'])
+            {
                 return None;
             }
             return Some(self.matches_chunks(&operands[0], &pattern, true)? != negated);

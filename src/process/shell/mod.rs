@@ -83,6 +83,8 @@ struct Shell<'t, 'o> {
     /// The shell may not be started at all, or may have ended.
     conditional: bool,
     in_subshell: bool,
+    /// Under `command`, the errors of a special builtin end only that builtin.
+    survives_errors: bool,
     /// The command in hand has had a substitution, whose status a bare assignment takes.
     substituted: bool,
     loops: usize,
@@ -115,6 +117,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         tested: false,
         conditional: process.conditional,
         in_subshell: false,
+        survives_errors: false,
         substituted: false,
         loops: 0,
         stopped: None,
@@ -177,8 +180,11 @@ impl Shell<'_, '_> {
     fn read(&mut self, script: Rc<Text>, is_eval: bool) -> Parsed {
         let outer = (std::mem::replace(&mut self.source, script.clone()), self.goes_on_after_line);
         let affordable = self.spend(script.len() / 4, &(0..script.len()));
-        let mut parsed =
-            if affordable { parse_as(script.as_str(), self.dialect, !self.is_native_bash()) } else { Parsed::default() };
+        let mut parsed = if affordable {
+            parse_as(script.as_str(), self.dialect, !self.is_native_bash())
+        } else {
+            Parsed::default()
+        };
         for bashism in &parsed.bashisms {
             self.has(
                 bashism.feature,
@@ -244,7 +250,9 @@ impl Shell<'_, '_> {
         if self.jump.is_some() {
             return;
         }
-        if self.is_conditional() || self.in_subshell {
+        if self.survives_errors {
+            (self.jump, self.status) = (Some(Jump::Line), Some(false));
+        } else if self.is_conditional() || self.in_subshell {
             (self.jump, self.status) = (Some(Jump::Exit), Some(false));
         } else if self.stopped.is_none() {
             self.stopped = Some(format!("{} stops at {what}.", self.dialect.name()));

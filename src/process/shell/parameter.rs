@@ -259,7 +259,13 @@ impl Shell<'_, '_> {
                 Some(values.is_empty() && self.dialect == Dialect::Bash)
             }
             // bash answers by where the expansion stands.
-            Found::Many(values, _) if role != Role::Quoted && !values.is_empty() && values.iter().all(Text::is_empty) => None,
+            Found::Many(values, _)
+                if role != Role::Quoted
+                    && !values.is_empty()
+                    && values.iter().all(Text::is_empty) =>
+            {
+                None
+            }
             Found::Many(values, joined) => {
                 let as_one = (*joined && role == Role::Quoted) || self.dialect != Dialect::Bash;
                 let joiner = if as_one { self.joiner() } else { " ".into() };

@@ -172,7 +172,12 @@ impl Shell<'_, '_> {
         let wraps = matches!(name, "command" | "builtin");
         let skip =
             usize::from(wraps && process.argv.get(1).is_some_and(|next| is_builtin(next.as_str())));
+        let (from, outer) = (self.waiting.len(), self.survives_errors);
+        self.survives_errors |= skip > 0 && self.dialect != Dialect::Bash;
         self.builtin(&process.argv[skip..], declared);
+        if std::mem::replace(&mut self.survives_errors, outer) && !outer {
+            self.land(from, Jump::Line);
+        }
         if skip == 0 || process.argv[1].as_str() == "exec" {
             let stdin = self.stdin.clone();
             self.tracer.follow(process, Inputs { stdin: stdin.as_ref(), ..Inputs::default() });

@@ -70,7 +70,11 @@ impl Parser<'_> {
 
     fn parameter_name(&mut self, braced: bool) -> Range<usize> {
         let (start, rest) = (self.at, self.rest());
+        let nests = braced
+            && self.dialect == Dialect::Bash
+            && matches!(rest.as_bytes(), [b'$', b'(' | b'{', ..]);
         self.at += match self.peek() {
+            _ if nests => 0,
             Some(b'0'..=b'9') if braced => rest.bytes().take_while(u8::is_ascii_digit).count(),
             Some(b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
             _ => name_length(rest),
@@ -130,7 +134,12 @@ impl Parser<'_> {
                 pattern.extend(self.operand(Quotes::None, b'/')?);
                 // With no second slash, BusyBox 1.35 looks for one past the closing brace.
                 let after = self.rest().bytes().skip(1).find(|&byte| byte != b'"');
-                if !self.eat("/") && self.dialect == Dialect::BusyBox && !after.is_none_or(ends_word) {
+                let mut line = self.rest().bytes().take(256).take_while(|&byte| byte != b'\n');
+                let finds_one = !after.is_none_or(ends_word) && line.any(|byte| byte == b'/');
+                if !self.eat("/")
+                    && self.dialect == Dialect::BusyBox
+                    && !after.is_none_or(ends_word)
+                {
                     return Ok((Operation::Other, Some(&feature::REPLACE)));
                 }
                 let with = self.operand(Quotes::None, b'}')?;

@@ -126,6 +126,12 @@ impl Parser<'_> {
         };
         self.at += descriptor + operator.len();
         let range = start..self.at;
+        self.skip_blanks();
+        // In `>2>file` the digit belongs to the second operator.
+        let digits = self.descriptor_length();
+        if digits > 0 && !operator.ends_with('&') && self.rest()[digits..].starts_with(['<', '>']) {
+            return Err(self.unexpected());
+        }
         let target = self.required_word()?;
         let heredoc = matches!(operator, "<<" | "<<-")
             .then(|| self.expect_heredoc(&target, operator == "<<-"));

@@ -106,7 +106,11 @@ impl Parser<'_> {
                     self.literal(end, Quotes::Single, parts);
                     self.at += 1;
                 }
-                b'\'' if matches!(mode, Mode::Operand(..)) && self.dialect == Dialect::Bash && !self.posix => {
+                b'\''
+                    if matches!(mode, Mode::Operand(..))
+                        && self.dialect == Dialect::Bash
+                        && !self.posix =>
+                {
                     self.kept_quotes(quotes, parts)?;
                 }
                 b'"' if mode != Mode::HeredocLine => self.double_quotes(parts)?,

@@ -122,8 +122,9 @@ fn run(inputs: &[String], sh: Dialect) -> Vec<Observed> {
     let outcomes = inputs.iter().zip(parsed).zip(ran).zip(sandbox.runs(inputs.len()));
     let observed = outcomes.map(|(((input, parsed), ran), runs)| Observed {
         // Parsing alone cannot know that the script turns on more syntax.
-        parses: (argv(input).is_none() && !input.contains("extglob"))
-            .then(|| parsed.ok && !["conditional", "expected"].iter().any(|it| parsed.stderr.contains(it))),
+        parses: (argv(input).is_none() && !input.contains("extglob")).then(|| {
+            parsed.ok && !["conditional", "expected"].iter().any(|it| parsed.stderr.contains(it))
+        }),
         cut_short: !ran.stderr.is_empty() || input.contains("exit") || input.contains("set -e"),
         runs: (!input.ends_with(DAMAGED) && !ran.killed && !ran.stderr.contains("Killed"))
             .then_some(runs),
