@@ -27,6 +27,8 @@ fn a_folder_is_read_by_content_and_by_gitignore() {
         ("LICENSE", "It's free (as in beer.\n"),
         ("README.md", FAULTY_TASK),
         ("main.zig", "const pod =\napiVersion: v1\nkind: Pod\n"),
+        (".dockerignore", "# everything\n**\n!/api/**\n"),
+        ("nightly", "0 3 * * * probe\n"),
         ("words.json", "[\"a b\", \"c\"]\n"),
     ];
     let wanted = [
@@ -34,6 +36,7 @@ fn a_folder_is_read_by_content_and_by_gitignore() {
         "bin/tool shell",
         "lib.sh shell",
         "manifest.txt kubernetes",
+        "nightly crontab",
     ];
     assert_eq!(formats(&files, "check --json ."), wanted);
 }

@@ -106,3 +106,10 @@ fn no_mixture_of_shapes_panics() {
         assert!(spans.iter().all(|span| input.get(span.range()).is_some()), "{input:?}");
     }
 }
+
+#[test]
+fn blocks_past_the_limit_are_named() {
+    let report = read(&"```\ncommand: [probe]\n```\n".repeat(1_001));
+    assert_eq!(report.commands.len(), 1_000);
+    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.rule.name)), ["limit"]);
+}

@@ -91,7 +91,7 @@ impl Name {
             let is_shell = |word| listed("sh bash dash ash busybox", word);
             if shebang.split(['/', ' ']).any(is_shell) {
                 return config("shell");
-            } else if !listed("yaml yml pp", &self.extension) {
+            } else if !listed("yaml yml pp tf tofu", &self.extension) {
                 return Kind::Other;
             }
         }
@@ -140,8 +140,16 @@ fn language(text: &str) -> Option<Language> {
         Some(Language::Puppet)
     } else {
         let is_line = listed("FROM ARG [Unit] [Service] [Socket]", first)
-            || first.starts_with(|c: char| c.is_ascii_digit() || "*@".contains(c))
+            || is_schedule(line)
             || ["SHELL=", "PATH=", "MAILTO="].iter().any(|name| first.starts_with(name));
         is_line.then_some(Language::Lines)
     }
+}
+
+/// A `*` alone also starts a pattern in an ignore file, and a number starts many things.
+fn is_schedule(line: &str) -> bool {
+    let fields: Vec<&str> = line.split_whitespace().collect();
+    let is_time = |field: &&str| field.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c));
+    listed("@reboot @hourly @daily @weekly @monthly", fields[0])
+        || (fields.len() > 5 && fields[..3].iter().all(is_time) && line.contains('*'))
 }

@@ -26,7 +26,9 @@ pub fn new_side(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
             hunk.push(line.after(1));
         }
     }
+    hunks.retain(|hunk| !hunk.is_empty());
     hunks.first()?;
+    peeling.limit(&mut hunks, &|hunk| text.span_of(hunk[0].clone()));
     peeling.aside("a diff's markers and old lines");
     let parts = hunks.iter().map(|hunk| peeling.part(unprefixed(text, hunk, "+"), None)).collect();
     let (code, others) = peeling.join(parts)?;

@@ -59,6 +59,7 @@ pub fn fences(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         return None;
     }
     peeling.aside("a Markdown fence");
+    peeling.limit(&mut parts, &|(code, _)| code.span_of(0..0));
     let mut parts: Vec<_> = parts.into_iter().map(|(it, hint)| peeling.part(it, hint)).collect();
     // With nothing to tell code from output, the first block is the code.
     let unsure = parts.iter().all(|part| part.rank() == 0);

@@ -17,7 +17,7 @@ mod template;
 
 use super::detect;
 use crate::command::{Finding, Options, Reading, Variable};
-use crate::rules::ambiguous_paste::RULE;
+use crate::rules::{ambiguous_paste, limit};
 use crate::syntax::Language;
 use crate::text::{Span, Text, limits};
 use crate::tools::{self, Likeness, Tool};
@@ -44,6 +44,9 @@ pub struct Paste {
     /// The names in a template's actions.
     pub variables: Vec<Variable>,
 }
+
+/// Code blocks, hunks, outputs or logged commands in one paste.
+const PARTS: usize = 1_000;
 
 type Shape = fn(&Text, &mut Peeling<'_>) -> Option<Text>;
 
@@ -120,6 +123,14 @@ impl<'a> Peeling<'a> {
         Part { text, likeness, tool: formats[0], peeling }
     }
 
+    /// Drops what is past the limit on parts, and says so.
+    fn limit<T>(&mut self, parts: &mut Vec<T>, span: &dyn Fn(&T) -> Span) {
+        if let Some(first) = parts.get(PARTS) {
+            self.reading.findings.push(limit::exceeded(span(first), PARTS, "parts in one paste"));
+            parts.truncate(PARTS);
+        }
+    }
+
     /// Joins the parts that are in the format of the best one. Gives how many others there were.
     fn join(&mut self, parts: Vec<Part<'a>>) -> Option<(Text, usize)> {
         let best = parts.iter().rev().max_by_key(|part| part.rank())?;
@@ -183,7 +194,7 @@ impl<'a> Peeling<'a> {
     }
 
     fn assume(&mut self, span: Span, message: &str) {
-        self.reading.findings.push(RULE.note(span, message));
+        self.reading.findings.push(ambiguous_paste::RULE.note(span, message));
     }
 }
 

@@ -19,8 +19,9 @@ pub fn session(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         note_comment(text, peeling);
         return None;
     };
-    let Session { typed, printed, shown } = Session::of(string, first.start);
+    let Session { typed, printed, mut shown } = Session::of(string, first.start);
     if peeling.chosen().is_none_or(|chosen| chosen.id != "shell") {
+        peeling.limit(&mut shown, &|output| text.span_of(output.start..output.start));
         let part = |range: &Range<usize>| peeling.part(text.slice(range.clone()), None);
         let parts: Vec<Part<'_>> = shown.iter().map(part).filter(|part| part.rank() > 1).collect();
         if !parts.is_empty() {

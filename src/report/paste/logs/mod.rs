@@ -121,18 +121,20 @@ pub fn logged_commands(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     if string.starts_with("#!") {
         return None;
     }
-    let (log, found) = LOGS.iter().find_map(|log| Some((log, log.find(text)?)))?;
+    let (log, mut found) = LOGS.iter().find_map(|log| Some((log, log.find(text)?)))?;
     // Beside the config that it came from, a log adds nothing.
     let start = log_start(string, &found[0].line);
     if detect(&string[..start]).0 > Likeness::Fallback {
         peeling.aside("log lines");
         return without(text, &mut lines(string).skip_while(|line| line.start < start));
     }
+    peeling.allows(log.format).then_some(())?;
+    peeling.limit(&mut found, &|logged| text.span_of(logged.at..logged.at));
     let mut commands: Vec<Text> = found.iter().filter_map(log.rewrite).collect();
     commands.dedup_by(|a, b| a.as_str() == b.as_str());
     // An argv stands alone, and a runtime repeats its error until someone stops it.
     commands.truncate(if log.format == "argv" { 1 } else { usize::MAX });
-    (!commands.is_empty() && peeling.allows(log.format)).then_some(())?;
+    commands.first()?;
     if let Some(assumption) = log.assumption {
         peeling.assume(commands[0].span().unwrap_or_default(), assumption);
     }
