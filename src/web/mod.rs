@@ -25,6 +25,8 @@ use state::{Action, Progress, State};
 
 /// How long a toast stays, in milliseconds.
 const TOAST_TIME: u32 = 2_500;
+/// The first slice scans all of a text, so a very large one waits this long for the next keystroke.
+const TYPING_PAUSE: u32 = 250;
 
 thread_local! {
     static APP: OnceCell<Scope<App>> = const { OnceCell::new() };
@@ -61,6 +63,7 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
         let before = self.state.clone();
         let state = Rc::make_mut(&mut self.state);
+        self.next_slice.take_if(|_| matches!(action, Action::Continue));
         match action {
             Action::Navigate => self.session.navigate(state),
             Action::Leave => self.session.save(state),
@@ -84,8 +87,12 @@ impl Component for App {
         let before = self.shown.replace(state.clone());
         textarea::follow(before.as_deref(), &state);
         let later = |delay, action| Timeout::new(delay, move || dispatch(action));
-        let reading = matches!(state.progress, Progress::Reading(_));
-        self.next_slice = reading.then(|| later(0, Action::Continue));
+        let typed = before.as_ref().is_some_and(|before| {
+            !before.source.is_whole() && !Rc::ptr_eq(&before.source.text, &state.source.text)
+        });
+        if matches!(state.progress, Progress::Reading(_)) && (typed || self.next_slice.is_none()) {
+            self.next_slice = Some(later(if typed { TYPING_PAUSE } else { 0 }, Action::Continue));
+        }
         let Some(before) = before else { return };
         if state.toast.is_some() && state.toast != before.toast {
             self.toast_end = Some(later(TOAST_TIME, Action::Toast(None)));

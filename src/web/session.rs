@@ -22,7 +22,6 @@ const LAST: &str = "argvlens:last";
 
 const TRAPPED: &str = "argvlens failed on this text, which is a bug in argvlens. Your text is \
                        intact: edit it to try again.";
-const UNSAVED: &str = "This text is too large for the tab to keep, so a reload will lose it.";
 
 pub struct Session {
     storage: Option<Storage>,
@@ -89,9 +88,9 @@ impl Session {
         if !std::mem::take(&mut self.unsaved) {
             return;
         }
-        if storage.set_item(&self.key, &state.source.text).is_err() {
+        state.draft_refused = storage.set_item(&self.key, &state.source.text).is_err();
+        if state.draft_refused {
             _ = storage.remove_item(&self.key);
-            state.notice = Some(UNSAVED);
         } else if state.edited {
             _ = storage.set_item(LAST, &self.key);
         }

@@ -140,6 +140,11 @@ impl Source {
         source.fitted(range.start)
     }
 
+    /// The position in the textarea of a byte offset.
+    pub fn position(&self, offset: usize) -> usize {
+        utf16_length(&without_crs(self.text.get(self.part.start..offset).unwrap_or_default()))
+    }
+
     /// The byte offset of a position in the textarea.
     pub fn offset(&self, position: usize) -> usize {
         self.part.start + byte_offset(self.shown(), position, true)

@@ -100,9 +100,13 @@ pub fn copy_whole(event: &Event, text: &str) {
 }
 
 pub fn report_caret() {
-    if let Some(area) = document().active_element().filter(|active| active.id() == ID) {
-        dispatch(Action::Caret(selection(area.unchecked_ref()).start));
+    if let Some(area) = area().filter(|_| has_focus()) {
+        dispatch(Action::Caret(selection(&area).start));
     }
+}
+
+fn has_focus() -> bool {
+    document().active_element().is_some_and(|active| active.id() == ID)
 }
 
 /// `wrapped` tells whether the layer holds every line.
@@ -124,12 +128,24 @@ fn line_height(area: &HtmlTextAreaElement) -> f64 {
 pub fn follow(before: Option<&State>, state: &State) {
     let Some(area) = area() else { return };
     LINES.set(state.source.rows().len());
-    if before.is_none_or(|before| !Rc::ptr_eq(&before.rewrite, &state.rewrite)) {
+    let written = before.is_none_or(|before| !Rc::ptr_eq(&before.rewrite, &state.rewrite));
+    if written {
         write(&area, &state.source, &state.rewrite);
+    }
+    let margins =
+        |state: &State| (state.source.part.start, state.source.text.len() - state.source.part.end);
+    if written || before.map(margins) != Some(margins(state)) {
+        let Source { text, part, .. } = &*state.source;
+        BOOT.with(|boot| boot.surround(&text[..part.start], &text[part.end..]));
     }
     let asked = |state: &State| state.reveal.as_ref().map(Rc::as_ptr);
     if let Some(offset) = state.reveal.as_deref().filter(|_| before.and_then(asked) != asked(state))
     {
+        // A new value leaves the caret at its end, far from what is shown.
+        if written && has_focus() {
+            let position = state.source.position(*offset) as u32;
+            _ = area.set_selection_range(position, position);
+        }
         reveal(&area, &state.source, *offset);
     }
 }
@@ -145,8 +161,6 @@ fn write(area: &HtmlTextAreaElement, source: &Source, rewrite: &Rewrite) {
         edit(area, &before.value(), &source.value());
     }
     hold(&source.value());
-    let Source { text, part, .. } = source;
-    BOOT.with(|boot| boot.surround(&text[..part.start], &text[part.end..]));
 }
 
 fn edit(area: &HtmlTextAreaElement, old: &str, new: &str) {
@@ -157,13 +171,11 @@ fn edit(area: &HtmlTextAreaElement, old: &str, new: &str) {
         return;
     }
     let position = |offset| utf16_length(&old[..offset]) as u32;
-    let start = position(removed.start);
-    _ = area.set_selection_range(start, position(removed.end));
+    _ = area.set_selection_range(position(removed.start), position(removed.end));
     _ = area.focus();
     WRITING.set(true);
     insert(inserted);
     WRITING.set(false);
-    _ = area.set_selection_range(start, start);
 }
 
 /// The only way to make an edit that the textarea's own Undo reverts.

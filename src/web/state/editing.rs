@@ -27,6 +27,7 @@ impl State {
         self.rewrite = Rc::new(Rewrite::Quiet);
         self.reveal(0);
         self.pages = 1;
+        self.draft_refused = false;
         self.sharing.kept.clear();
         self.notice = None;
     }
@@ -56,10 +57,10 @@ impl State {
         } else {
             self.source = before.spliced(removed, inserted);
         }
+        self.caret = self.source.offset(caret);
         if self.source.value() != value {
             self.rewrite = Rc::new(Rewrite::Quiet);
         }
-        self.caret = self.source.offset(caret);
         self.changed(if inserted.len() > kept { Aim::Trouble } else { Aim::Caret });
     }
 

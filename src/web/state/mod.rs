@@ -45,6 +45,8 @@ pub struct State {
     pub more_tools: bool,
     pub embed: Option<Embed>,
     pub sharing: Sharing,
+    /// The text is too large for the tab's storage.
+    pub draft_refused: bool,
     pub notice: Option<&'static str>,
     pub toast: Option<&'static str>,
 }
@@ -126,6 +128,7 @@ impl State {
             more_tools: false,
             embed,
             sharing: Sharing::default(),
+            draft_refused: false,
             notice: None,
             toast: None,
         }

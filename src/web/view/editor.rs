@@ -21,6 +21,7 @@ pub static TOOLBAR: Part = Part {
     unchanged: |a, b| {
         same_text(a, b)
             && same_result(a, b)
+            && a.draft_refused == b.draft_refused
             && (a.notice, a.earlier.is_some()) == (b.notice, b.earlier.is_some())
     },
 };
@@ -94,6 +95,10 @@ fn remarks(state: &State) -> Tag {
         remarks.add(
             tag("p", "").text("Its lines end in CRLF, as Windows saves and copies.").child(drop),
         );
+    }
+    if state.draft_refused {
+        remarks
+            .add(paragraph("", "It is too large for the tab to keep, so a reload will lose it."));
     }
     remarks.maybe((!state.source.is_whole()).then(|| part(&state.source)))
 }
