@@ -56,7 +56,7 @@ test("a chip lights its source, on the cards too, and the source its chip @firef
     .region("YAML")
     .locator("pre .string", { hasText: "grep" })
     .first()
-    .hover({ position: { x: 12, y: 6 } });
+    .hover({ position: { x: 12, y: 6 }, force: true });
   await expect(lit).toHaveText("grep");
 });
 

@@ -14,7 +14,7 @@ export default defineConfig({
     { name: "chromium", testMatch: "*.spec.js", use: chromium },
     { name: "screenshot", testMatch: "screenshot.js", use: chromium },
     {
-      // An ordinary Firefox, driven through WebDriver BiDi.
+      // An ordinary Firefox, driven through WebDriver BiDi. Playwright 1.66 needs one newer than 153.
       name: "firefox",
       testMatch: "*.spec.js",
       grep: /@firefox/,
