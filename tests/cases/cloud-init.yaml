@@ -96,3 +96,17 @@
   writes:
     cloud-init: "runcmd:\n  - [probe, a b, \"yes\"]\n"
     cloud-init/string: "runcmd:\n  - probe 'a b' yes\n"
+
+- name: command lines with no key
+  input: "- |\n  probe a\n  probe b\n"
+  probes: [[probe, a], [probe, b]]
+
+- name: an operator in a list item
+  input: "runcmd:\n  - [probe, a b, '>', /etc/x]\n"
+  finds: ["warning shell-syntax-without-shell: >"]
+  fixed: "runcmd:\n  - probe 'a b' > /etc/x\n"
+
+- name: a whole line in a list item
+  input: "runcmd:\n  - [probe --all]\n"
+  finds: ["error words-in-one-item: probe --all"]
+  fixed: "runcmd:\n  - [probe, --all]\n"

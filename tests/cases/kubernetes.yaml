@@ -246,3 +246,21 @@
         - "0755"
         - ""
         - "a: b"
+
+- name: docker inspect expands nothing
+  input: |
+    [{"Id": "1", "Config": {"Env": ["A=1"], "Entrypoint": ["probe"], "Cmd": ["$$x"],
+      "Healthcheck": {"Test": ["CMD-SHELL", "probe ok"]}}}]
+  argv: [[probe, $$x], [/bin/sh, -c, probe ok]]
+
+- name: members of a JSON object without its braces
+  input: |
+    "Cmd": [
+        "a"
+    ],
+    "Entrypoint": ["probe"],
+  argv: [[probe, a]]
+
+- name: a slip in a bare probe's key
+  input: "livenessProb:\n  exec:\n    command: [probe]\n"
+  finds: ["warning misspelled-key: livenessProb"]

@@ -240,3 +240,13 @@
   input: "command:\r\n  - probe --port 80\r\n"
   finds: ["error words-in-one-item: probe --port 80"]
   fixed: "command:\r\n  - probe\r\n  - --port\r\n  - \"80\"\r\n"
+
+- name: a key out of line is no fault of its value
+  input: "containers:\n  - command: [probe]\n     args: [b]\n  - command: [probe, c]\n"
+  argv: [null, [probe, c]]
+  finds: ["error syntax-error: args: [b]"]
+
+- name: a colon on a later line of a plain scalar
+  input: "runcmd:\n  - probe \"a\n    b: c\"\n"
+  finds: ["error yaml-colon: probe \"a\n    b: c\""]
+  fixed: "runcmd:\n  - 'probe \"a b: c\"'\n"

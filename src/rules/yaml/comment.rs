@@ -22,8 +22,7 @@ pub(super) fn check(node: &Node) -> Option<Finding> {
         return None;
     }
     let comment = after.lines().next()?.trim_end();
-    let mut quotes = scan::Quotes::default();
-    quotes.feed_all(node.raw());
+    let mut quotes = scan::Quotes::after(node.raw());
     let cut_inside_quotes = quotes.is_open();
     quotes.feed_all(comment);
     if !cut_inside_quotes || quotes.is_open() {

@@ -131,8 +131,9 @@ fn culprit(built: &Builder<'_>, failure: &Failure, at: usize) -> Option<Error> {
     }
     let line = scan::line_around(text, at);
     let runs_into_line = last.filter(|last| {
-        let is_own_entry =
-            last.style == Style::Plain && Line::new(&text[line.clone()]).key.is_some();
+        let is_own_entry = last.style == Style::Plain
+            && Line::new(&text[line.clone()]).key.is_some()
+            && !scan::Quotes::after(&text[last.range.clone()]).is_open();
         last.range.start < line.start && line.start < last.range.end && !is_own_entry
     });
     let suspect = brackets
@@ -140,6 +141,7 @@ fn culprit(built: &Builder<'_>, failure: &Failure, at: usize) -> Option<Error> {
         .unwrap_or(if in_quotes { floor(text, failure.context_at) } else { at });
     let error = value_on_line(text, suspect).filter(|_| !built.json)?;
     match error.cause {
+        _ if suspect == at && at < error.range.start => None,
         Cause::Other if brackets.is_none() && !in_quotes && !error.range.contains(&at) => None,
         Cause::Other if error.range.contains(&at) => {
             Some(Error { range: shown_from(text, at), ..error })
@@ -204,10 +206,14 @@ fn value_on_line(text: &str, at: usize) -> Option<Error> {
     let line = Line::new(&text[bounds.clone()]);
     let start = bounds.end - line.value.len();
     let mut end = bounds.end;
+    let mut quotes = scan::Quotes::after(line.value);
     for next in text[bounds.end..].split_inclusive('\n').skip(1) {
         let content = next.trim_start_matches(' ');
         let deeper = next.len() - content.len() > line.column || content.starts_with(']');
-        let is_entry = Line::new(next).key.is_some() && !line.value.starts_with(['[', '{']);
+        let is_entry = Line::new(next).key.is_some()
+            && !line.value.starts_with(['[', '{'])
+            && !quotes.is_open();
+        quotes.feed_all(next);
         if !deeper || is_entry || content.trim().is_empty() || content.starts_with('#') {
             break;
         }
@@ -222,7 +228,7 @@ fn value_on_line(text: &str, at: usize) -> Option<Error> {
         '\'' | '"' if value.ends_with(first) && !is_quoted_word(value) => Cause::QuoteInQuotes,
         '\'' | '"' => Cause::TextAfterQuotes,
         '[' | '{' if count('[') + count('{') > count(']') + count('}') => Cause::Unclosed,
-        '[' if value.ends_with(']') && value.contains(',') => Cause::Other,
+        '[' if value.ends_with(']') && (value.contains(',') || count(']') == 1) => Cause::Other,
         '{' if value.ends_with('}') && value.contains(": ") && !value.starts_with("{{") => {
             Cause::Other
         }

@@ -125,6 +125,12 @@ pub struct Quotes {
 }
 
 impl Quotes {
+    pub fn after(text: &str) -> Self {
+        let mut quotes = Self::default();
+        quotes.feed_all(text);
+        quotes
+    }
+
     pub fn feed(&mut self, c: char) {
         match (std::mem::take(&mut self.escaped), self.open, c) {
             (true, ..) => {}
@@ -142,4 +148,15 @@ impl Quotes {
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
+}
+
+/// The first item, if the text is nothing but a block list of scalars.
+pub fn first_bare_item(text: &str) -> Option<&str> {
+    let first = lines(text).next()?;
+    let is_scalar_item =
+        |line: Line<'_>| line.is_item && line.key.is_none() && !line.value.starts_with(['{', '[']);
+    lines(text)
+        .filter(|line| line.indent <= first.indent)
+        .all(is_scalar_item)
+        .then_some(first.value)
 }

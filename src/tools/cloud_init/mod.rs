@@ -53,9 +53,22 @@ fn detect(text: &str) -> Likeness {
     } else if ["runcmd", "bootcmd", "write_files"].iter().any(is_own) && scan::starts_as_yaml(body)
     {
         Likeness::Likely
+    } else if scan::first_bare_item(text).is_some_and(is_command_line)
+        || scan::lines(text)
+            .next()
+            .and_then(|line| line.key)
+            .is_some_and(|key| misspelled_key::intended(key, &KEYS).is_some())
+    {
+        Likeness::Possible
     } else {
         Likeness::No
     }
+}
+
+/// Tells the first item of a list of commands from the first word of an argv.
+pub(super) fn is_command_line(item: &str) -> bool {
+    item.starts_with(['|', '>'])
+        || item.trim_end().contains(' ') && !item.trim_start_matches(['"', '\'']).starts_with('-')
 }
 
 fn read(document: &Text, reading: &mut Reading<'_>) {
@@ -74,6 +87,9 @@ fn read(document: &Text, reading: &mut Reading<'_>) {
         Some(_) => crate::syntax::yaml::parse(text, Loader::PyYaml).roots,
         None => yaml::parse(text, Loader::PyYaml, reading),
     };
+    for list in roots.iter().filter(|root| root.is_list()) {
+        read_list(KEYS[1], list, is_template, reading);
+    }
     for (key, value) in roots.iter().flat_map(Node::entries) {
         let name = key.string();
         if KEYS.contains(&&*name) {

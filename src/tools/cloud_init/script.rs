@@ -15,13 +15,15 @@ use crate::text::{Hole, Stage, Text};
 pub struct Item {
     pub command: Command,
     pub line: Text,
+    /// It is a list, so the line is an argv in quotes.
+    listed: bool,
 }
 
 impl Item {
     pub fn new(label: String, node: &Node) -> Self {
         let mut command = Command::new(label, node.span(), Place::Boot);
         command.refusal = node.refusal();
-        Self { command, line: Text::new() }
+        Self { command, line: Text::new(), listed: node.is_list() }
     }
 }
 
@@ -70,11 +72,15 @@ impl Listing {
             text.push_str("\n");
         }
         let text = Rc::new(text);
-        for (Item { mut command, .. }, part) in self.items.into_iter().zip(parts) {
+        for (Item { mut command, listed, .. }, part) in self.items.into_iter().zip(parts) {
             command.refusal = command.refusal.or(self.refusal.clone());
             command.add_layer(self.layer.0, self.layer.1);
             let script = Some(Script { text: text.clone(), part });
-            command.invocations.push(Invocation { script, ..Invocation::new(self.argv.clone()) });
+            command.invocations.push(Invocation {
+                script,
+                listed,
+                ..Invocation::new(self.argv.clone())
+            });
             reading.commands.push(command);
         }
     }

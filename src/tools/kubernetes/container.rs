@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::kubelet::{Container, Exec, Field, Kubelet, Role, Splice, image_shell, script_index};
+use super::kubelet::{Container, Exec, Field, Kubelet, Role, Splice, script_index};
 use crate::command::{Finding, Fix, Reading, Severity};
 use crate::process::split_plain;
 use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, wrong_value_type};
 use crate::syntax::yaml::{Kind, Node, Style};
 use crate::text::{Hole, Span, Text};
+use crate::tools::image;
 
 pub const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
 const HOOKS: [&str; 2] = ["postStart", "preStop"];
@@ -44,7 +45,10 @@ pub fn recognise(entries: &[(Node, Node)], is_root: bool, in_manifest: bool) -> 
     if is_root
         && !in_manifest
         && !is_values
-        && find(&|key, _| is_own(key) && key != "extraArgs" || has_image && slip(key).is_some())
+        && find(&|key, value| {
+            is_own(key) && key != "extraArgs"
+                || (has_image || value.get("exec").is_some()) && slip(key).is_some()
+        })
     {
         return Some(Trust::Schema);
     }
@@ -86,7 +90,7 @@ pub fn read(node: &Node, owner: &str, trust: Trust, reading: &mut Reading<'_>) {
 
 /// Records what `/bin/sh` is in the node's `image`, for the commands from `first` on.
 pub fn name_shell(node: &Node, first: usize, reading: &mut Reading<'_>) {
-    let sh = node.get("image").and_then(|image| image_shell(&image.string(), reading));
+    let sh = node.get("image").and_then(|image| image::shell_of(&image.string(), reading.options));
     let invocations =
         reading.commands[first..].iter_mut().flat_map(|command| &mut command.invocations);
     invocations.for_each(|invocation| invocation.sh = sh);

@@ -11,7 +11,7 @@ use super::mender::Editor;
 use crate::command::{Command, Environment, Finding, Fix, Invocation, Job, Place, Reading};
 use crate::process::{ShellArgv, ShellInput};
 use crate::rules::{dollar_doubling, limit, variable_not_expanded};
-use crate::syntax::shell::{self, Dialect};
+use crate::syntax::shell;
 use crate::syntax::yaml::scan::Quotes;
 use crate::text::{Edit, Hole, Span, Stage, Text};
 
@@ -309,15 +309,6 @@ pub fn script_index(argv: &[Text]) -> Option<usize> {
         .filter(|&script| shell.input == ShellInput::Operand && script < argv.len())
 }
 
-/// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
-pub fn image_shell(image: &str, reading: &Reading<'_>) -> Option<Dialect> {
-    let name = image.rsplit('/').next().filter(|_| reading.options.sh == Dialect::default())?;
-    let is_debian = matches!(name.split([':', '@']).next(), Some("debian" | "ubuntu"));
-    (name.contains("alpine") || name.starts_with("busybox"))
-        .then_some(Dialect::BusyBox)
-        .or(is_debian.then_some(Dialect::Dash))
-}
-
 /// The fix that puts bash in place of the `sh` that an argv names.
 pub fn name_bash(argv: &[Text]) -> Option<Fix> {
     let shell = argv[..script_index(argv)?].iter().rfind(|word| word.as_str().ends_with("sh"))?;
@@ -392,4 +383,9 @@ pub fn health_check(test: &[Text]) -> Option<(Vec<Text>, &'static str)> {
         )),
         _ => None,
     }
+}
+
+/// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
+pub fn image_shell(image: &str, reading: &Reading<'_>) -> Option<shell::Dialect> {
+    crate::tools::image::shell_of(image, reading.options)
 }

@@ -2,6 +2,7 @@
 
 use super::container::{self, PROBES, Trust};
 
+use super::inspect;
 use crate::command::{Embedded, Reading};
 use crate::rules::misspelled_key;
 use crate::syntax::yaml::{Node, Style, scan};
@@ -15,7 +16,7 @@ const WORKLOADS: &str =
 pub fn may_hold_commands(text: &str) -> bool {
     const SIGNS: [&str; 7] = ["ontainer", "mand", "args", "Args", "Prob", "exec", "#cloud-config"];
     let is_schema = || scan::top_level(text, "kind").next() == Some("CustomResourceDefinition");
-    SIGNS.iter().any(|sign| text.contains(sign)) && !is_schema()
+    (SIGNS.iter().any(|sign| text.contains(sign)) || inspect::is_config(text)) && !is_schema()
 }
 
 /// Reads every container under `root`.
@@ -52,6 +53,9 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
         context.in_workload = listed(WORKLOADS, &kind.string());
     }
 
+    if get("Cmd").or(get("Entrypoint")).is_some() && !context.in_manifest {
+        return inspect::read(node, reading);
+    }
     if !context.in_workload
         && let Some(trust) = container::recognise(&entries, context.depth == 0, context.in_manifest)
     {
@@ -94,7 +98,7 @@ fn visit(
         reading.findings.push(misspelled_key::RULE.warning(key.span(), message));
     } else if !container::is_command_key(&name)
         && !PROBES.contains(&&*name)
-        && name != "managedFields"
+        && !listed("managedFields ContainerConfig", &name)
     {
         let is_structure = context.in_manifest || matches!(&*name, "spec" | "template");
         walk(

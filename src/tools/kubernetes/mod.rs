@@ -2,6 +2,7 @@
 
 mod container;
 mod expansion;
+mod inspect;
 
 pub mod kubelet;
 mod manifest;
@@ -67,7 +68,10 @@ fn detect(text: &str) -> Likeness {
         } else {
             Likeness::No
         }
-    } else if OWN_KEYS.split(' ').any(has) || has("exec") && has("command") {
+    } else if OWN_KEYS.split(' ').any(has)
+        || has("exec") && has("command")
+        || inspect::is_config(text)
+    {
         Likeness::Likely
     } else if has("command") || has_list("args") {
         let is_container = has_list("command") && has_list("args") || has("image") && has("name");
@@ -77,7 +81,7 @@ fn detect(text: &str) -> Likeness {
             // A bare string is an error here, and fine in Compose and Ansible.
             _ => Likeness::Fallback,
         }
-    } else if is_bare_list(text) {
+    } else if is_bare_argv(text) {
         Likeness::Possible
     } else {
         Likeness::No
@@ -85,18 +89,26 @@ fn detect(text: &str) -> Likeness {
 }
 
 /// The items of a `command` or an `args`, pasted without the key.
-fn is_bare_list(text: &str) -> bool {
-    let top = scan::lines(text).next().map_or(0, |line| line.indent);
-    let mut outer = scan::lines(text).filter(|line| line.indent <= top).peekable();
-    outer.peek().is_some()
-        && outer
-            .all(|line| line.is_item && line.key.is_none() && !line.value.starts_with(['{', '[']))
+fn is_bare_argv(text: &str) -> bool {
+    scan::first_bare_item(text).is_some_and(|first| !super::cloud_init::is_command_line(first))
+}
+
+/// Members of a JSON object that were copied without its braces, with them.
+fn braced(document: &Text) -> Option<Text> {
+    let text = document.as_str().trim();
+    let has_commas = text.lines().any(|line| line.trim_end().ends_with("],"));
+    (text.starts_with('"') && has_commas)
+        .then(|| Text::join([&"{".into(), document, &"}".into()], ""))
 }
 
 fn read(document: &Text, reading: &mut Reading<'_>) {
-    let is_list = is_bare_list(document.as_str());
+    let is_list = scan::first_bare_item(document.as_str()).is_some();
     if is_list || may_hold_commands(document.as_str()) {
-        for root in rules::yaml::parse(document, Loader::Kubectl, reading) {
+        for root in rules::yaml::parse(
+            braced(document).as_ref().unwrap_or(document),
+            Loader::Kubectl,
+            reading,
+        ) {
             if is_list && root.items().next().is_some_and(|first| first.is_scalar()) {
                 container::read_bare_list(&root, reading);
             } else {
