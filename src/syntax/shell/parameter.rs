@@ -136,10 +136,7 @@ impl Parser<'_> {
                 let after = self.rest().bytes().skip(1).find(|&byte| byte != b'"');
                 let mut line = self.rest().bytes().take(256).take_while(|&byte| byte != b'\n');
                 let finds_one = !after.is_none_or(ends_word) && line.any(|byte| byte == b'/');
-                if !self.eat("/")
-                    && self.dialect == Dialect::BusyBox
-                    && !after.is_none_or(ends_word)
-                {
+                if !self.eat("/") && self.dialect == Dialect::BusyBox && finds_one {
                     return Ok((Operation::Other, Some(&feature::REPLACE)));
                 }
                 let with = self.operand(Quotes::None, b'}')?;
