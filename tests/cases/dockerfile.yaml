@@ -76,6 +76,9 @@
   argv: [null]
   finds: ["error syntax-error: &&"]
   fixed: "FROM x\nRUN probe a \\\n  && probe b\n"
+- name: a template's control line does not end an instruction
+  input: "FROM x\nRUN probe a; \\\n{% if b %}\n  probe b; \\\n{% endif %}\n  probe c\n"
+  probes: [[probe, a], [probe, b], [probe, c]]
 - name: only the last CMD counts
   input: "CMD [\"a\"]\nCMD [\"b\"]\n"
   argv: [[b]]

@@ -190,6 +190,12 @@ impl Parser<'_> {
         match (meaning, style) {
             (Some(_), _) => Part::Escape(self.take(length), meaning),
             (None, Style::Double) if letter != '\r' => Part::UnknownEscape(self.take(length)),
+            // Puppet fails while it words its warning about this one.
+            (None, Style::Heredoc(_)) if known => {
+                let escape = self.take(length);
+                self.fail(escape.clone(), Cause::Expected("a code point such as `\\u{e9}`"));
+                Part::Plain(escape)
+            }
             (None, _) => Part::Plain(self.take(1)),
         }
     }

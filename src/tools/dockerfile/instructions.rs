@@ -154,7 +154,10 @@ fn joined(
     let (mut line, mut end) = (Text::new(), None);
     for range in lines {
         let content = document.as_str()[range.clone()].trim_end_matches(['\r', '\n']);
-        if content.trim_start().is_empty() || content.trim_start().starts_with('#') {
+        let trimmed = content.trim();
+        // A template's control line is gone by the time the file is built.
+        let is_control = matches!(trimmed.as_bytes(), [b'{', b'{' | b'%', .., b'}' | b'%', b'}']);
+        if trimmed.is_empty() || trimmed.starts_with('#') || is_control {
             continue;
         }
         let continued = content.trim_end_matches([' ', '\t']).strip_suffix(escape);

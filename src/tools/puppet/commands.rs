@@ -66,7 +66,7 @@ pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Readin
     let document = Rc::new(evaluator.document.clone());
     let mut execs = take(&mut evaluator.catalogue.execs);
     execs.sort_by_key(|exec| (exec.range.start, exec.reach == Reach::Never));
-    let (mut commands, mut findings) = (BTreeMap::new(), limits_met(&evaluator));
+    let (mut commands, mut findings) = (BTreeMap::new(), Vec::new());
     for exec in &mut execs {
         let mut shared = faults::of_attributes(&document, exec);
         let exec = &*exec;
@@ -76,7 +76,13 @@ pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Readin
         let refusal = refusal_in(&shared).or_else(|| broken(exec, errors));
         let lines = lines(exec);
         let has_arrays = lines.iter().any(|line| line.value.is_array());
-        for line in &lines {
+        // Each guard gets a copy of the environment and the title.
+        let copied = exec.get("environment").into_iter().chain(exec.title.as_deref());
+        let cost: usize = copied.map(|setting| setting.value.size().0).sum();
+        for (index, line) in lines.iter().enumerate() {
+            if index >= limits::LOOP_TURNS && !evaluator.spend(cost, &line.value.range) {
+                break;
+            }
             let site = Site::new(&document, &evaluator, line, lines.len(), has_arrays);
             let (mut command, mut own) = read_line(&mut evaluator, line, site, &context, reading);
             command.refusal = refusal.clone().or(command.refusal).or_else(|| refusal_in(&own));
@@ -87,6 +93,7 @@ pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Readin
         }
         findings.append(&mut shared);
     }
+    findings.extend(limits_met(&evaluator));
     let mut seen = BTreeSet::new();
     findings.retain(|finding| seen.insert((finding.span, finding.rule.name)));
     reading.findings.append(&mut findings);
