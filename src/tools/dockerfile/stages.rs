@@ -280,7 +280,14 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn set_start(&mut self, instruction: &Instruction) {
-        let form = Some(self.form(instruction, &instruction.arguments));
+        let mut form = self.form(instruction, &instruction.arguments);
+        // An instruction that does not parse stops the build, even where a later one replaces it.
+        let replaced =
+            if instruction.keyword == "CMD" { &self.stage.cmd } else { &self.stage.entrypoint };
+        if let Some(refusal) = replaced.as_ref().and_then(|earlier| earlier.refusal.clone()) {
+            Rc::make_mut(&mut form).refusal = Some(refusal);
+        }
+        let form = Some(form);
         let (stage, is_cmd) = (&mut self.stage, instruction.keyword == "CMD");
         if let Some(earlier) = stage.own[usize::from(is_cmd)].replace(instruction.span) {
             let message =

@@ -66,9 +66,11 @@ pub fn obstacle(line: &Text) -> Option<Obstacle> {
     let (range, quoted) = program(line.as_str());
     let word = line.slice(range.clone());
     match quoted {
+        // On a later line, quoted text is seldom the name of a program.
         true if range.start > 1
             && !word.as_str().starts_with('/')
-            && word.as_str().contains([' ', '$']) =>
+            && known_start(&word)
+                .contains(|c: char| !c.is_ascii_alphanumeric() && !"._-+".contains(c)) =>
         {
             Some(Obstacle::NotAName)
         }

@@ -37,8 +37,12 @@ fn run(manifests: &[String]) -> Vec<Observed> {
     let seen = sandbox.execs(manifests.len()).into_iter().zip(sandbox.runs(manifests.len()));
     let observe = |(applied, (execs, runs)): (Applied, (Vec<crate::sandbox::Exec>, _))| {
         let first = |pid: &u32| Some(execs.iter().find(|exec| exec.pid == *pid)?.argv.clone());
-        let argv = Some(applied.pids.iter().filter_map(first).collect());
-        applied.error.map_or(Observed { argv, ..Observed::running(runs) }, Observed::refusing)
+        match (applied.error, applied.pids.iter().map(first).collect()) {
+            (Some(error), _) => Observed::refusing(error),
+            // Puppet takes this for a guard that failed, and logs no error.
+            (None, None) => Observed::refusing("Ruby would not exec the command"),
+            (None, argv) => Observed { argv, ..Observed::running(runs) },
+        }
     };
     applied.into_iter().zip(seen).map(observe).collect()
 }
