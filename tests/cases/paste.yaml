@@ -104,7 +104,7 @@
            command: [probe, later]
   probes: [[probe], [probe, later]]
 - name: a crontab's minutes are not line numbers
-  input: "1 2 * * * probe a\n2 2 * * * probe b\n"
+  input: "1 2 * * * 7z a\n2 2 * * * 7z b\n"
   set_aside: []
 - name: elisions and carets
   input: "containers:\n  ...\n  - name: a\n    command: [probe]\n             ^ here\n...\n    args: [b]\n"
@@ -209,6 +209,12 @@
 - name: a condition inside a line
   input: 'command: [probe{{ if .Values.a }}, b{{ else }}, c{{ end }}, "{{ if .Values.d }}e{{ end }}"]'
   argv: [[probe, b, {unknown: "{{ if .Values.d }}e{{ end }}"}]]
+- name: a unit that Jinja has yet to render
+  input: "[Service]\nExecStart=/bin/probe --dir={{ dir | default('a b') }}\n"
+  argv: [[/bin/probe, {unknown: "--dir={{ dir | default('a b') }}"}]]
+- name: quoted braces in a unit are the program's
+  input: "[Service]\nExecStart=/bin/probe '{{ json . }}'\n"
+  argv: [[/bin/probe, "{{ json . }}"]]
 
 # Logs
 - name: Terraform's log holds the argv

@@ -70,7 +70,7 @@ pub fn line_numbers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
 
 /// The hour, day and month that follow the minute in a crontab.
 fn is_schedule(rest: &str) -> bool {
-    let is_field = |field: &&str| field.starts_with(|c: char| c == '*' || c.is_ascii_digit());
+    let is_field = |field: &&str| field.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c));
     let fields: Vec<&str> = rest.split_ascii_whitespace().take(6).collect();
     // With a line number before it, a schedule has one field more.
     fields.len() > 4 && fields[..2].iter().all(is_field) && !is_field(&fields[4])

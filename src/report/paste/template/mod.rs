@@ -22,8 +22,9 @@ pub fn on_evidence(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
     (holds(string, "{{") || holds(string, "{%") || holds(string, "<%")).then_some(())?;
     let first = code(string).next()?;
-    let is_config =
-        first.is_yaml() || first.content().starts_with(['{', '[', '<']) || first.body.contains('=');
+    let is_config = first.is_yaml()
+        || !first.content().starts_with(char::is_lowercase)
+        || first.body.contains('=');
     (is_config && !string.starts_with("#!") && !holds(string, "# Source: ")).then_some(())?;
     let engine = evidence(string)?;
     // These tools read such braces themselves, and a Go template in them is a fault to report.
@@ -47,7 +48,17 @@ fn evidence(string: &str) -> Option<Engine> {
     {
         return Some(Engine::Go);
     }
+    let first = code(string).next()?;
+    let is_lines = !first.is_yaml() && !first.content().starts_with('{');
     outside_strings(string).find_map(|line| {
+        // In a unit or a Dockerfile, braces that are meant for a program would be quoted.
+        if let Some((before, after)) = line.body.split_once("{{ ")
+            && is_lines
+            && !before.contains(['"', '\'', '#', '$'])
+            && after.starts_with(char::is_alphabetic)
+        {
+            return Some(Engine::Jinja);
+        }
         let value = line.entry().2;
         let Some(code) = value.strip_prefix("{{") else {
             let opens = |start| line.content().starts_with(start);
