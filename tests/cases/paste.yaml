@@ -109,6 +109,9 @@
 - name: elisions and carets
   input: "containers:\n  ...\n  - name: a\n    command: [probe]\n             ^ here\n...\n    args: [b]\n"
   probes: [[probe, b]]
+- name: dots that end a continued command are its argument
+  input: "probe a \\\n  ...\nprobe b\n"
+  probes: [[probe, a, ...], [probe, b]]
 - name: the end of a YAML document is not an elision
   input: "runcmd:\n- probe\n...\n"
   set_aside: []

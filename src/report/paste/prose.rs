@@ -57,8 +57,13 @@ pub fn markers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
             && next.is_none_or(|next| next.body.starts_with(['-', '%', '#']) && !next.is_item())
     };
     let is_yaml = super::lines::code(string).next().is_some_and(|line| line.is_yaml());
-    let mut markers =
-        outside_strings(string).filter(|line| is_marker(line) && !(is_yaml && ends_document(line)));
+    // Without its last line, a continued command would swallow the next one.
+    let ends_command =
+        |line: &Line<'_>| string[..line.start].trim_end_matches(['\n', '\r']).ends_with('\\');
+    let is_code = |line: &Line<'_>| {
+        (is_yaml && ends_document(line)) || (!line.body.contains('^') && ends_command(line))
+    };
+    let mut markers = outside_strings(string).filter(|line| is_marker(line) && !is_code(line));
     let rest = without(text, &mut markers)?;
     peeling.aside("lines of carets or dots");
     Some(rest)
