@@ -7,6 +7,13 @@ iframe{display:block;width:100%;border:0;color:color-mix(in srgb,currentcolor,cu
 /** @type {Promise<unknown> | undefined} Later frames wait for the first to download the engine. */
 let first;
 
+/** Docusaurus ends each line with a <br>, and an empty one with a newline too. @param {Element} code */
+function textOf(code) {
+  const copy = /** @type {Element} */ (code.cloneNode(true));
+  copy.querySelectorAll("br").forEach((end) => end.replaceWith("\0"));
+  return copy.textContent.replace(/\n?\0/g, "\n");
+}
+
 class Lens extends HTMLElement {
   #frame = document.createElement("iframe");
   #code = document.createElement("slot");
@@ -29,7 +36,7 @@ class Lens extends HTMLElement {
       { rootMargin: "400px" },
     );
     near.observe(this);
-    signal.addEventListener("abort", () => near.disconnect());
+    signal.onabort = () => near.disconnect();
   }
 
   disconnectedCallback() {
@@ -39,8 +46,7 @@ class Lens extends HTMLElement {
   /** @param {AbortSignal} signal @param {(_: unknown) => void} done */
   #load(signal, done) {
     const frame = this.#frame;
-    const code = this.querySelector("pre code") ?? this.querySelector("pre") ?? this;
-    const text = code.querySelector("br") ? Object(code).innerText : code.textContent;
+    const text = textOf(this.querySelector("pre code") ?? this.querySelector("pre") ?? this);
     const url = new URL(`?embed&element#${this.getAttribute("settings") ?? ""}`, page);
     for (const { name, value } of this.attributes) {
       if (/^(from|show|sh|readonly)$/.test(name)) url.searchParams.set(name, value);
@@ -73,8 +79,7 @@ class Lens extends HTMLElement {
     addEventListener("transitionend", retheme, { signal });
     addEventListener("message", hear, { signal });
     signal.addEventListener("abort", () => done(changes.disconnect()));
-    const title = "What this command runs, in argvlens";
-    Object.assign(frame, { title, height: 0, allow: "clipboard-write", src: url });
+    Object.assign(frame, { title: "argvlens", height: 0, allow: "clipboard-write", src: url });
     this.#code.after(frame);
   }
 }

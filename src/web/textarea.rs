@@ -110,8 +110,8 @@ fn has_focus() -> bool {
 }
 
 /// `wrapped` tells whether the layer holds every line.
-pub fn report_scroll(event: &Event, wrapped: bool) {
-    let area: HtmlTextAreaElement = browser::target(event);
+pub fn report_scroll(wrapped: bool) {
+    let Some(area) = area() else { return };
     let (top, height) = (area.scroll_top(), line_height(&area));
     let above = if wrapped { 0 } else { (f64::from(top) / height) as usize };
     let first = (above / WINDOW_STEP).saturating_sub(1) * WINDOW_STEP;
@@ -147,6 +147,9 @@ pub fn follow(before: Option<&State>, state: &State) {
             _ = area.set_selection_range(position, position);
         }
         reveal(&area, &state.source, *offset);
+    }
+    if before.is_some_and(|before| written || wraps(&before.source) != wraps(&state.source)) {
+        report_scroll(wraps(&state.source));
     }
 }
 

@@ -72,6 +72,29 @@ test("a file can be dropped anywhere", async ({ app, page }) => {
   await app.expectRun(["echo", "dropped"]);
 });
 
+test("the highlighting stays under its text as a long one scrolls and shrinks @firefox", async ({
+  app,
+  page,
+}) => {
+  await app.editor.fill(Array.from({ length: 81 }, (_, n) => `ls ${n + 1}`).join("\n"));
+  const drift = () =>
+    page.locator('[data-line="50"]').evaluate((line) => {
+      const area = /** @type {HTMLElement} */ (document.querySelector("#input"));
+      const top = area.getBoundingClientRect().top - area.scrollTop + 49 * line.clientHeight;
+      return Math.round(Math.abs(line.getBoundingClientRect().top - top));
+    });
+  await app.editor.evaluate((/** @type {HTMLTextAreaElement} */ area) => {
+    const at = area.value.indexOf("ls 52");
+    area.setSelectionRange(at, at);
+    area.scrollTop = 1_000;
+  });
+  await expect(page.locator('[data-line="1"]')).toHaveCount(0);
+  await expect.poll(drift).toBe(0);
+  await page.keyboard.press("Backspace");
+  await expect(page.locator('[data-line="1"]')).toHaveCount(1);
+  await expect.poll(drift).toBe(0);
+});
+
 test("a 5 MB paste is read whole, and edited a part at a time", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const stream = pods(11_000);

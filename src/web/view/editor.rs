@@ -157,7 +157,7 @@ fn field(state: &State, wraps: bool) -> Tag {
         .on(ListenerKind::other("beforeinput".into()), textarea::report_before_input)
         .on(ListenerKind::oninput, textarea::report_input)
         .on(ListenerKind::onpaste, textarea::report_paste)
-        .on(ListenerKind::onscroll, move |event| textarea::report_scroll(event, wraps))
+        .on(ListenerKind::onscroll, move |_| textarea::report_scroll(wraps))
         .on(ListenerKind::onmousemove, |event| {
             if let Some((_, position)) = browser::pointed_at(event) {
                 dispatch(Action::Point(Surface::Input, position));
@@ -179,6 +179,11 @@ fn highlight(state: &State, mut layer: Tag, lines: Range<usize>) -> Tag {
         let range = source.shown_range(line..line + 1);
         let text = &source.text[range.clone()];
         let end = range.start + text.trim_end_matches(['\n', '\r']).len();
+        let indent = text.len() - text.trim_start_matches(' ').len();
+        // An underline that runs on from the line before leaves the indentation out.
+        if canvas.is_underlined(range.start.wrapping_sub(1)) {
+            canvas.paint(range.start..range.start + indent, &|style| style.severity = None);
+        }
         let row = div(if text.contains('\r') { "cr" } else { "" });
         let row = row.set("data-line", &(line + 1).to_string());
         layer.add(canvas.draw(row, range.start..end, &['\t']));

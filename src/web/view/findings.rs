@@ -1,5 +1,7 @@
 //! What is wrong, and what each fix would change.
 
+use std::ops::Range;
+
 use super::paint::Canvas;
 use super::widgets::{
     button, code, count, head, paragraph, prose, region, severity_mark, show_more,
@@ -7,7 +9,7 @@ use super::widgets::{
 use super::{Part, same_result};
 use crate::command::{Finding, Fix, Severity};
 use crate::text::{Edit, Span, apply};
-use crate::web::source::{Source, difference};
+use crate::web::source::{Source, boundary, difference};
 use crate::web::state::{Action, State};
 use crate::web::tag::{Tag, div, span, tag};
 
@@ -160,14 +162,32 @@ fn changed_rows(old: &str, new: &str, rows: &mut Vec<Tag>) {
     }
     let same = removed.iter().zip(&added).take_while(|(a, b)| a == b).count();
     let (removed, added) = (&removed[same..], &added[same..]);
+    let indent = |line: &&str| line.len() - line.trim_start_matches(' ').len();
+    let margin = removed.iter().chain(added).map(indent).min().unwrap_or(0);
     for (name, lines, others) in [("del", removed, added), ("ins", added, removed)] {
         for (index, line) in lines.iter().enumerate() {
-            let shown = head(line, PREVIEW_BYTES);
-            let mut canvas = Canvas::new(shown, 0);
-            if lines.len() == others.len() {
-                canvas.paint(difference(line, others[index]).0, &|style| style.lit = true);
-            }
-            rows.push(canvas.draw(tag(name, ""), 0..shown.len(), &[]));
+            let paired = others.get(index).filter(|_| lines.len() == others.len());
+            let changed = paired.map_or(0..0, |other| changed_words(line, other));
+            // On a long line, what changes must not be in the part that is cut.
+            let start = margin.max(boundary(line, changed.start.saturating_sub(PREVIEW_BYTES / 2)));
+            let shown = head(&line[start..], PREVIEW_BYTES);
+            let mut canvas = Canvas::new(shown, start);
+            canvas.paint(changed, &|style| style.lit = true);
+            let end = start + shown.len();
+            let row = tag(name, "").text(if start > margin { "…" } else { "" });
+            rows.push(canvas.draw(row, start..end, &[]).text(if end < line.len() {
+                "…"
+            } else {
+                ""
+            }));
         }
     }
+}
+
+/// Where `line` differs from `other`, widened so that no word or template tag is split.
+fn changed_words(line: &str, other: &str) -> Range<usize> {
+    let Range { start, end } = difference(line, other).0;
+    let joins = |c: char| c.is_alphanumeric() || matches!(c, '{' | '}' | '$' | '%');
+    line[..start].trim_end_matches(joins).len()
+        ..line.len() - line[end..].trim_start_matches(joins).len()
 }

@@ -89,6 +89,12 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub fn is_underlined(&self, offset: usize) -> bool {
+        self.styles
+            .get(offset.wrapping_sub(self.start))
+            .is_some_and(|style| style.severity.is_some())
+    }
+
     pub fn light(&mut self, spans: &[Span]) {
         for span in spans {
             self.paint(span.range(), &|style| style.lit = true);

@@ -55,9 +55,9 @@ fn headline(state: &State) -> String {
         (None, _) => format!("{tool} runs nothing"),
         _ if typed => "As if typed into bash".to_owned(),
         (Some(argv), 1) => {
-            format!("{tool} calls execve with {}, {place}", count(argv.len(), "argument"))
+            format!("execve gets {}, {place}", count(argv.len(), "argument"))
         }
-        (_, turns) => format!("{tool} calls execve {turns} times, {place}"),
+        (_, turns) => format!("execve is called {turns} times, {place}"),
     }
 }
 
