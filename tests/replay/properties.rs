@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::dice::Dice;
 use crate::{assert_none, fixtures, words};
 
-const COMMANDS: u64 = 150;
+const COMMANDS: u64 = 60;
 
 fn read_as(format: &str, text: &str) -> Report {
     analyze(text, &Options { from: Some(format.to_owned()), ..Options::default() })

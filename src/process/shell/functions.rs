@@ -40,7 +40,12 @@ pub(super) fn key(name: &str) -> String {
 impl Shell<'_, '_> {
     pub(super) fn define(&mut self, name: &Range<usize>, body: &Rc<Statement>) {
         let definition = Some((self.source.clone(), body.clone()));
-        self.variables.set(&key(self.written(name)), Value::Function(vec![definition]));
+        let name = self.written(name).to_owned();
+        self.variables.set(&key(&name), Value::Function(vec![definition]));
+        if self.dialect == Dialect::Bash {
+            let exports = self.variables.option("-allexport");
+            self.provided(exports, &mut |shell| shell.export_function(&name));
+        }
         self.variables.set(HAS_FUNCTIONS, Value::switch(true));
         self.status = Some(true);
     }
@@ -119,6 +124,10 @@ impl Shell<'_, '_> {
             if let Some(name) =
                 variable.strip_prefix("BASH_FUNC_").and_then(|rest| rest.strip_suffix("%%"))
             {
+                if body.only_hole().is_some() {
+                    self.variables.set(&key(name), Value::Unknown);
+                    continue;
+                }
                 self.read(Rc::new(Text::join([&name.into(), body], "")), false);
                 self.export_function(name);
             }

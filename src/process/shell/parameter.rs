@@ -34,14 +34,23 @@ impl Shell<'_, '_> {
     ) {
         let name = self.written(&parameter.name).to_owned();
         let found = self.look_up(&name, parameter, range);
-        let is_default = matches!(parameter.operation, Operation::Default { .. } | Operation::Bad);
+        let may_be_unset = match parameter.operation {
+            Operation::Default { .. } | Operation::Bad => true,
+            Operation::Length => parameter.index.is_some(),
+            _ => false,
+        };
         if matches!(found, Found::Unset)
-            && !is_default
+            && !may_be_unset
             && self.variables.option("-nounset") == Some(true)
         {
             self.stop(&format!("the unset {}", self.quoted(range)));
         }
-        let mut several = false;
+        // Whether an unknown result may take more than its own place in the word.
+        let mut several = match parameter.operation {
+            Operation::Indirect | Operation::Other => true,
+            Operation::Replace { .. } => self.dialect == Dialect::BusyBox,
+            _ => false,
+        };
         let result = match &parameter.operation {
             Operation::Value => found,
             Operation::Default { operator, colon, word } => {
@@ -90,16 +99,7 @@ impl Shell<'_, '_> {
                 self.spread(&values, joined, role, chunks);
             }
             _ => chunks.push(Chunk::new(
-                Text::hole(
-                    if spreads
-                        || several
-                        || matches!(parameter.operation, Operation::Indirect | Operation::Other)
-                    {
-                        unknown.splitting()
-                    } else {
-                        unknown
-                    },
-                ),
+                Text::hole(if spreads || several { unknown.splitting() } else { unknown }),
                 role,
             )),
         }

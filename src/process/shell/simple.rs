@@ -9,7 +9,7 @@ use super::variables::{Value, Variable};
 use super::{Shell, is_builtin, runtime_hole};
 use crate::process::tracer::Inputs;
 use crate::process::{Kind, Link, Process, Site, Starter};
-use crate::syntax::shell::tree::{Argument, Assignment, Statement, Word};
+use crate::syntax::shell::tree::{Argument, Assigned, Assignment, Statement, Word};
 use crate::syntax::shell::{Dialect, name_length};
 use crate::text::{Stage, Text};
 
@@ -65,7 +65,13 @@ impl Shell<'_, '_> {
                     &word.range
                 }
                 Argument::Assignment(assignment) => {
-                    let value = self.assigned_value(assignment);
+                    let mut value = self.assigned_value(assignment);
+                    // bash expands braces here, and assigns each result in turn.
+                    if let (Dialect::Bash, Assigned::Word(word)) = (self.dialect, &assignment.value)
+                        && self.brace_alternatives(word).is_none_or(|words| words.len() > 1)
+                    {
+                        value = Value::Unknown;
+                    }
                     argv.push(self.as_argument(assignment, &value));
                     declared.push((argv.len() - 1, value));
                     &assignment.range

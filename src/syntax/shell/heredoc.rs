@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::parser::{Parser, Result};
-use super::tree::{Part, PartKind, Quotes, Word};
+use super::tree::{Operation, Parameter, Part, PartKind, Quotes, Word};
 use super::word::Mode;
+use super::{Dialect, Problem};
 use crate::text::line_ranges;
 
 pub(super) struct Pending {
@@ -40,20 +41,40 @@ impl Parser<'_> {
             let (end, after) = self.heredoc_end(&pending);
             let whole = self.script;
             self.script = &whole[..end];
-            let mut parts = Vec::new();
-            while self.peek().is_some() {
-                while pending.strips_tabs && self.eat("\t") {}
-                if pending.quoted {
-                    let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
-                    self.literal(self.at + line.len(), Quotes::LiteralHeredoc, &mut parts);
-                } else {
-                    self.parts(Mode::HeredocLine, &mut parts)?;
+            let (range, depth) = (self.at..end, self.depth);
+            let parts = match self.heredoc_body(&pending) {
+                // bash reads the body only when it gets there.
+                Err(error)
+                    if self.dialect == Dialect::Bash && error.problem != Problem::TooDeep =>
+                {
+                    self.depth = depth;
+                    let bad = Parameter { name: end..end, index: None, operation: Operation::Bad };
+                    vec![Part {
+                        range,
+                        quotes: Quotes::Heredoc,
+                        kind: PartKind::Parameter(Box::new(bad)),
+                    }]
                 }
-            }
+                parts => parts?,
+            };
             (self.script, self.at) = (whole, after);
             pending.body.get_or_init(|| parts);
         }
         Ok(())
+    }
+
+    fn heredoc_body(&mut self, pending: &Pending) -> Result<Vec<Part>> {
+        let mut parts = Vec::new();
+        while self.peek().is_some() {
+            while pending.strips_tabs && self.eat("\t") {}
+            if pending.quoted {
+                let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
+                self.literal(self.at + line.len(), Quotes::LiteralHeredoc, &mut parts);
+            } else {
+                self.parts(Mode::HeredocLine, &mut parts)?;
+            }
+        }
+        Ok(parts)
     }
 
     /// Where the body ends, and where the marker's line does. The end of the script also ends it.
