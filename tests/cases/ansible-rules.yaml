@@ -65,3 +65,8 @@
             set -o pipefail
             probe a | probe b
           executable: /bin/bash
+
+- name: a value between quotes stays a variable
+  input: "steps:\n  - run: probe \"${{ inputs.x }}\"\n"
+  writes:
+    ansible: "- name: Run probe\n  ansible.builtin.command:\n    argv:\n      - probe\n      - \"{{ x }}\"\n"

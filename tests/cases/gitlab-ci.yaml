@@ -9,7 +9,7 @@
         - probe "$v"
   format: gitlab-ci
   labels: [build, build after_script]
-  argv: [[bash, -l], [bash, -l]]
+  argv: [[bash], [bash]]
   probes: [[probe, '1'], [probe, {unknown: $v}]]
 
 - name: anchors, nested lists and references flatten
@@ -87,3 +87,8 @@
   input: "build:\n  script:\n    - $env:CACHE = (Resolve-Path cache).Path\n"
   format: gitlab-ci
   argv: [[{unknown: <PowerShell>}]]
+
+- name: the runner's options carry over
+  input: "build:\n  script:\n    - probe a\n    - probe b\n"
+  writes:
+    github-actions: "run: |\n  set -eo pipefail\n  probe a\n  probe b\n"

@@ -295,6 +295,9 @@ fn quoted(word: &Text) -> Text {
 pub fn explain(call: &Call, run: &Run, command: &mut Command) {
     let Some(subject) = call.subject() else { return };
     command.add_layer("YAML", retyped(&subject.node).account());
+    if subject.node.refusal().is_some() {
+        return;
+    }
     if subject.part.is_some() {
         command.add_layer("Free form", free_form_account(call));
     }

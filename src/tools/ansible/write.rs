@@ -4,7 +4,7 @@ use super::{expand, free_form};
 use crate::command::{Body, Job, Shell};
 use crate::syntax::yaml::write;
 use crate::syntax::{jinja, shell};
-use crate::text::{Exposure, Hole, Piece, Text};
+use crate::text::{Exposure, Hole, Piece, Text, listed};
 
 type Drafts = Result<Vec<String>, String>;
 
@@ -14,7 +14,6 @@ enum Spelling {
     RawBlocks,
     /// A raw block does not keep a carriage return.
     Unsafe,
-    /// Some names mean something else to Jinja.
     Placeholders,
 }
 
@@ -115,10 +114,17 @@ fn drafts(
             environment(job, spelling)
         )
     };
-    let mut drafts =
-        Vec::from([Spelling::RawBlocks, Spelling::Unsafe, Spelling::Placeholders].map(draft));
+    let mut drafts = vec![draft(Spelling::RawBlocks), draft(Spelling::Unsafe)];
+    let mut texts = values.iter().chain(&job.cwd).chain(job.env.iter().map(|(_, value)| value));
+    drafts.extend(texts.any(needs_placeholders).then(|| draft(Spelling::Placeholders)));
     drafts.dedup();
     drafts
+}
+
+/// A template cannot hold a carriage return, nor a variable named as one of Jinja's own words.
+fn needs_placeholders(text: &Text) -> bool {
+    let reserved = "true True false False none None not omit";
+    text.holes().any(|hole| listed(reserved, &hole.name) || text.as_str().contains('\r'))
 }
 
 fn name(job: &Job) -> String {

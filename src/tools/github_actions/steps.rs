@@ -75,7 +75,7 @@ impl Walker<'_, '_> {
 
     /// The context inside a workflow, a job or a step.
     fn enter(&mut self, node: &Node, outer: &Context, refusal: &mut Option<String>) -> Context {
-        let cost = outer.env.iter().map(|(_, value)| 1 + value.len() / 64).sum::<usize>() / 4;
+        let cost = outer.env.iter().map(|(_, value)| 1 + value.len() / 64).sum::<usize>();
         if cost >= self.steps && self.steps > 0 {
             self.reading.findings.push(limit::exceeded(
                 node.span(),

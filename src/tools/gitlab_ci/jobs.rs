@@ -12,7 +12,8 @@ use crate::syntax::yaml::{Loader, Node};
 use crate::text::{Hole, Span, Stage, Text, limits};
 use crate::tools::github_actions::is_powershell;
 
-const DELIVERY: &str = "The script arrives on standard input, and turns on errexit and pipefail. \
+const DELIVERY: &str = "The Docker executor starts bash, or sh if the image has none, and the shell \
+    executor starts `bash -l`. The script arrives on standard input, and turns on errexit and pipefail. \
     A project's or a pipeline's variables would override those in the file.";
 
 pub fn read(document: &Text, reading: &mut Reading<'_>) {
@@ -136,7 +137,8 @@ impl Reader<'_, '_> {
             let shell = Hole::new(Stage::Runtime, "powershell", "<PowerShell>".into()).splitting();
             (vec![Text::hole(shell)], Text::join(gathered.texts(), "\n"))
         } else {
-            (self.bash(job, &mut command), gathered.script(&mut self.reading.findings))
+            command.add_layer("Runner", DELIVERY);
+            (vec!["bash".into()], gathered.script(&mut self.reading.findings))
         };
         let settings = ["image", "rules", "only", "except", "when", "allow_failure"].into_iter();
         command.settings =
@@ -148,20 +150,5 @@ impl Reader<'_, '_> {
         });
         command.refusal = gathered.refusal;
         Some((command, gathered.is_new))
-    }
-
-    fn bash(&self, job: &Lineage, command: &mut Command) -> Vec<Text> {
-        let (argv, account): (&[&str], _) = match self.pipeline.setting(job, "image") {
-            Some(_) => (
-                &["bash"],
-                "In the image, a short `sh -c` script looks for bash and starts it, or else sh.",
-            ),
-            None => (
-                &["bash", "-l"],
-                "With no `image`, the executor is taken to be the shell executor.",
-            ),
-        };
-        command.add_layer("Runner", [account, DELIVERY].join(" "));
-        argv.iter().copied().map(Text::from).collect()
     }
 }

@@ -109,11 +109,19 @@ fn write_job(job: &Job) -> Result<Vec<String>, String> {
                 if entry.trim_end().contains('\n') { &entry } else { entry.trim_end_matches('\n') };
             let field = format!("{variables}script:\n  - {}\n", write::value(entry, 2));
             drafts.push(match job.whole {
-                true => format!("{notice}run-{}:\n{}", job.slug("-"), write::indent(&field, 2)),
+                true => format!("{notice}{}:\n{}", job_name(job), write::indent(&field, 2)),
                 false => format!("{notice}{field}"),
             });
         }
     }
     drafts.dedup();
     Ok(drafts)
+}
+
+/// A name that is neither a keyword nor one of YAML's other types.
+fn job_name(job: &Job) -> String {
+    let name = job.slug("-");
+    let is_free =
+        pipeline::is_job_name(&name) && name != "script" && !listed(PLAIN_KEYWORDS, &name);
+    if is_free { write::scalar(&name) } else { format!("{name}-job") }
 }
