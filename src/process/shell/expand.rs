@@ -43,9 +43,11 @@ impl Shell<'_, '_> {
                 && name_length(written) > 0
                 && written[name_length(written)..].starts_with('=');
             self.expand_tildes(&mut chunks, assigns);
-            // The others lose track of their quotes in a word with both `"$@"` and `$@`.
+            let splits = self.dialect != Dialect::Bash || !ends_in_bare_dollar(&chunks);
+            // Shells lose track of an unquoted list beside such a dollar, or beside a quoted list.
             let has = |role| chunks.iter().any(|chunk: &Chunk| chunk.role == role);
-            if self.dialect != Dialect::Bash && has(Role::Break) && has(Role::Joint) {
+            if has(Role::Joint) && (!splits || (self.dialect != Dialect::Bash && has(Role::Break)))
+            {
                 return vec![Text::hole(self.unknown(&word.range).splitting())];
             }
             // bash joins an unquoted `$@` as it would `$*`, then splits the result.
@@ -55,7 +57,6 @@ impl Shell<'_, '_> {
                 }
             }
             let globs = self.variables.option("-noglob") != Some(true);
-            let splits = self.dialect != Dialect::Bash || !ends_in_bare_dollar(&chunks);
             let separators = if splits { self.separators() } else { Some(String::new()) };
             fields.append(&mut fields::split(chunks, separators.as_deref(), globs));
         }
@@ -162,8 +163,8 @@ impl Shell<'_, '_> {
             }
             walk(shell);
         });
+        self.substituted = self.status;
         (self.link, self.status, self.redirects) = (link, status, redirects);
-        self.substituted = true;
     }
 
     fn literal(&self, range: &Range<usize>, quotes: Quotes) -> Text {

@@ -85,8 +85,8 @@ struct Shell<'t, 'o> {
     in_subshell: bool,
     /// Under `command`, the errors of a special builtin end only that builtin.
     survives_errors: bool,
-    /// The command in hand has had a substitution, whose status a bare assignment takes.
-    substituted: bool,
+    /// The status of the last substitution in the command in hand, which a bare assignment takes.
+    substituted: Status,
     loops: usize,
     /// Where the shell gave up. The walk goes on, to show what was meant.
     stopped: Option<String>,
@@ -118,7 +118,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         conditional: process.conditional,
         in_subshell: false,
         survives_errors: false,
-        substituted: false,
+        substituted: Some(true),
         loops: 0,
         stopped: None,
         stdin: launch.stdin.clone(),

@@ -39,7 +39,7 @@ impl Shell<'_, '_> {
                 return;
             }
             if argv.is_empty() {
-                shell.status = (!shell.substituted).then_some(true);
+                shell.status = shell.substituted;
                 return;
             }
             let mut process =
@@ -55,7 +55,7 @@ impl Shell<'_, '_> {
     }
 
     fn expand_arguments(&mut self, arguments: &[Argument]) -> Expanded {
-        self.substituted = false;
+        self.substituted = Some(true);
         let mut expanded = Expanded::default();
         let Expanded { argv, words, declared } = &mut expanded;
         for argument in arguments {
