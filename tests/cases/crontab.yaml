@@ -53,3 +53,6 @@
   input: '["probe", "a\nb"]'
   writes:
     crontab: "SHELL=/bin/bash\n0 3 * * * /bin/sh -c $'probe \\'a\\nb\\''\n"
+- name: a line of stars is no schedule
+  input: "**\n"
+  format: shell

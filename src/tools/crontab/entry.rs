@@ -96,7 +96,7 @@ impl<'a> Entry<'a> {
         let starred = || self.fields.iter().any(|field| self.line[field.clone()].contains('*'));
         match self.fields.get(..4) {
             _ if self.fault().is_none() => has_command,
-            Some(first) => first.iter().all(is_numeric) && starred(),
+            Some(first) => has_command && first.iter().all(is_numeric) && starred(),
             None => false,
         }
     }
