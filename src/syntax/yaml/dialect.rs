@@ -21,11 +21,20 @@ pub(super) fn readable(text: &str, json: bool) -> Vec<u8> {
     masked
 }
 
+/// Whether the text starts as a complete file for its tool does.
+pub(super) fn is_whole(text: &str) -> bool {
+    ["apiVersion:", "#cloud-config", "## template:"]
+        .iter()
+        .any(|start| text.trim_start_matches(['-', '\r', '\n']).starts_with(start))
+}
+
 /// Masks what libyaml stopped at, if the loader accepts it.
 pub(super) fn tolerate(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]) -> bool {
     let accepted = if failure.problem == "found unknown escape character" {
         let (odd, _) = odd_escapes(masked, failure.context_at, built.loader);
         if odd.iter().all(|&at| is_own_escape(masked, at, built.loader)) { odd } else { Vec::new() }
+    } else if let Some(at) = lone_question_mark(built, failure, masked) {
+        vec![at]
     } else {
         let is_accepted = match built.loader {
             Loader::LibYaml => false,
@@ -44,6 +53,16 @@ pub(super) fn tolerate(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]
     !accepted.is_empty()
 }
 
+/// In `[?, a]` libyaml loses the comma, and PyYAML reads an empty mapping entry.
+fn lone_question_mark(built: &Builder<'_>, failure: &Failure, masked: &[u8]) -> Option<usize> {
+    let before = masked
+        .get(..failure.at)
+        .filter(|_| built.loader == Loader::PyYaml && failure.context.contains("flow"))?;
+    let before = before.trim_ascii_end();
+    let item = before.strip_suffix(b",").or(before.strip_suffix(b"]"))?;
+    item.trim_ascii_end().strip_suffix(b"?").map(<[u8]>::len)
+}
+
 /// What libyaml's parser accepts in this node and the loader does not.
 pub(super) fn refusal(built: &Builder<'_>, data: &Data, masked: &[u8]) -> Option<Failure> {
     let (start, written) = (data.range.start, &masked[data.range.clone()]);
@@ -56,6 +75,11 @@ pub(super) fn refusal(built: &Builder<'_>, data: &Data, masked: &[u8]) -> Option
         _ if is_python && data.tag.len() > 1 && masked[data.tag.start + 1] != b'!' => {
             ("could not determine a constructor for the tag", data.tag.start)
         }
+        Style::Flow | Style::Block if is_python && masked[data.tag.clone()] == *b"!!str" => {
+            ("expected a scalar node", data.tag.start)
+        }
+        // A fragment may have left its anchors behind. A whole file has not.
+        _ if data.shape == Shape::Dangling && built.is_whole => ("found undefined alias", start),
         Style::Flow if masked[start..].starts_with(b"{{") => ("found unhashable key", start),
         Style::Plain if is_strict && written.starts_with(b":") => {
             ("did not find expected node content", start)

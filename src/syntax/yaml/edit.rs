@@ -113,12 +113,7 @@ impl Node {
         let needs_no_escape =
             |special: &[char]| !text.contains(special) && text.chars().all(write::is_printable);
         match self.style() {
-            _ if self.tree.json
-                && !self.raw().starts_with('\'')
-                && self.source().as_str().trim_start().starts_with('{') =>
-            {
-                write::double_quoted(text)
-            }
+            _ if self.tree.json => write::double_quoted(text),
             Style::Double if needs_no_escape(&['"', '\\']) => write::double_quoted(text),
             Style::Single if needs_no_escape(&['\'']) => format!("'{text}'"),
             _ if self.in_flow() => write::flow_scalar(text),

@@ -74,7 +74,8 @@ pub fn parse_mended(source: &Text, loader: Loader, mended: Option<Error>) -> Par
     let mut errors: Vec<Error> = Vec::new();
     let mut repairs = REPAIRS.min(REREAD_BYTES / text.len().max(1));
     let mut builder = loop {
-        let mut builder = Builder { text, json, loader, ..Builder::new() };
+        let mut builder =
+            Builder { text, json, loader, is_whole: dialect::is_whole(text), ..Builder::new() };
         let Err(stop) = builder.read(&masked) else { break builder };
         repairs = repairs.saturating_sub(1);
         let (error, repaired) = match stop {
@@ -125,6 +126,7 @@ enum Stop {
 
 pub(super) struct Builder<'a> {
     pub text: &'a str,
+    pub is_whole: bool,
     pub json: bool,
     pub loader: Loader,
     pub nodes: Vec<Data>,
@@ -141,6 +143,7 @@ impl<'a> Builder<'a> {
     fn new() -> Self {
         Self {
             text: "",
+            is_whole: false,
             json: false,
             loader: Loader::LibYaml,
             nodes: Vec::new(),
@@ -255,6 +258,7 @@ impl<'a> Builder<'a> {
                 (data.weight, data.height) = (self.nodes[target].weight, self.nodes[target].height);
                 self.alias_weight += data.weight;
             }
+            None if self.is_whole => {}
             None => self.dangling.push(Error::new(Cause::UnknownAlias, data.range.clone())),
         }
         match self.alias_weight > limits::ALIAS_NODES {

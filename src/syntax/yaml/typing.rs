@@ -42,7 +42,7 @@ impl Node {
             // To PyYAML, the last item of `[a, b:]` is a key.
             _ if self.tree.loader == Loader::PyYaml
                 && self.style() == Style::Plain
-                && self.raw().ends_with(':') =>
+                && (self.raw().ends_with(':') || self.raw() == "?") =>
             {
                 Kind::Map
             }

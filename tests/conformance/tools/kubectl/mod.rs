@@ -24,6 +24,9 @@ pub static ORACLES: &[Oracle] = &[Oracle {
     run,
 }];
 
+/// A decoded pod, or kubectl's error.
+type Pod = Result<Value, String>;
+
 fn word(dice: &mut Dice) -> String {
     const DOLLARS: &[&str] = &["$(X_A)", "$(X_B)", "$(X_C)", "$", "$$", "$(", ")", " "];
     if dice.one_in(4) { words::word_with(dice, DOLLARS) } else { yaml::word(dice) }
@@ -82,7 +85,7 @@ fn run(manifests: &[String]) -> Vec<Observed> {
     let main: Vec<Launch> =
         started.into_iter().map(|all| all.into_iter().next().unwrap_or_default()).collect();
     sandbox.launch(&main);
-    let observe = |((pod, argv), runs): ((Result<Value, String>, Vec<Vec<String>>), _)| match pod {
+    let observe = |((pod, argv), runs): ((Pod, Vec<_>), _)| match pod {
         Ok(_) => Observed {
             runs: (argv.len() == 1).then_some(runs),
             argv: Some(argv),
@@ -94,13 +97,13 @@ fn run(manifests: &[String]) -> Vec<Observed> {
 }
 
 /// kubectl names every file that it rejects, and prints nothing until there is none.
-fn decode(sandbox: &Sandbox, manifests: &[String]) -> Vec<Result<Value, String>> {
+fn decode(sandbox: &Sandbox, manifests: &[String]) -> Vec<Pod> {
     let name = |index: usize| format!("pod-{index}.yaml");
     manifests
         .iter()
         .enumerate()
         .for_each(|(index, manifest)| sandbox.write(&name(index), manifest));
-    let mut results: Vec<Result<Value, String>> = vec![Ok(Value::Null); manifests.len()];
+    let mut results: Vec<Pod> = vec![Ok(Value::Null); manifests.len()];
     loop {
         let left: Vec<usize> = (0..results.len()).filter(|&index| results[index].is_ok()).collect();
         let files: String = left.iter().map(|&index| format!(" -f {}", name(index))).collect();

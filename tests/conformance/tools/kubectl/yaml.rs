@@ -28,7 +28,7 @@ pub fn scalar(dice: &mut Dice, text: &str, column: usize, in_flow: bool) -> Stri
         // An unquoted `{{` marks the file as a template, which is read with holes and not refused.
         1..=3
             if is_printable
-                && !text.trim_start().starts_with("{{")
+                && !text.split(['\n', '\r']).any(|line| line.trim_start().starts_with("{{"))
                 && (!text.contains([':', '#', '\n']) || dice.one_in(3)) =>
         {
             indented
