@@ -1,8 +1,9 @@
 //! Buildah, for what an image is configured to start. `RUN` needs privileges that the sandbox does
 //! not give, so the harness starts the configured argv itself and leaves `RUN` out.
 //!
-//! Buildah 1.28 departs from BuildKit in two ways, which no snippet has: `SHELL` does not reach
-//! `CMD` or `ENTRYPOINT`, and text after a JSON array is ignored.
+//! Buildah 1.28 departs from BuildKit in three ways, which no snippet has: `SHELL` does not reach
+//! `CMD` or `ENTRYPOINT`, text after a JSON array is ignored, and a line that ends with several
+//! backslashes continues.
 
 use argvlens::syntax::shell::Dialect;
 use serde::Deserialize;
@@ -67,7 +68,8 @@ fn dockerfile(dice: &mut Dice) -> String {
 
     let keywords = ["CMD", "ENTRYPOINT", "cmd", "  CMD\t", "Entrypoint"];
     lines.extend(dice.several(1, 3, |dice| format!("{} {}", dice.pick(&keywords), command(dice))));
-    (lines.join("\n") + "\n").replace('\n', if dice.one_in(15) { "\r\n" } else { "\n" })
+    (lines.join("\n").replace("\\\\\n", "\\x\\\n") + "\n")
+        .replace('\n', if dice.one_in(15) { "\r\n" } else { "\n" })
 }
 
 fn command(dice: &mut Dice) -> String {
