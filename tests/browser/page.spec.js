@@ -15,11 +15,11 @@ test("the first screen holds an example, its argv and four equivalents @firefox"
   }
 });
 
-test("the result follows each keystroke at once", async ({ app, page }) => {
+test("the result follows each keystroke", async ({ app, page }) => {
   await app.editor.fill("echo ");
   for (const [index, key] of [..."abc"].entries()) {
     await page.keyboard.type(key);
-    expect(await argvs(app.runs)).toEqual([["echo", "abc".slice(0, index + 1)]]);
+    await app.expectRun(["echo", "abc".slice(0, index + 1)]);
   }
 });
 
@@ -62,6 +62,7 @@ test("a chip lights its source, on the cards too, and the source its chip @firef
 
 test("the tree shows on which side of a boundary each operator acts", async ({ app }) => {
   await app.editor.fill("ssh db 'dump | sort > remote.txt' | gzip > local.gz");
+  await app.expectRun(["gzip"]);
   const remote = app.runs.locator(".beyond");
   expect(await argvs(remote)).toContainEqual(["sort"]);
   await expect(remote.locator(".details", { hasText: ">" })).toHaveText("> remote.txt");

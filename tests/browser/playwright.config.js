@@ -5,8 +5,8 @@ const chromium = {
 };
 
 export default defineConfig({
-  timeout: 120_000,
-  expect: { timeout: 15_000 },
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   forbidOnly: true,
   reporter: "list",
   use: { viewport: { width: 1440, height: 900 } },

@@ -25,10 +25,9 @@ for (const format of new Set(observed.map((one) => one.format))) {
     const name = await app.format.locator(`[value="${reader}"]`).textContent();
     for (const { id, input, runs = [] } of observed.filter((one) => one.format === format)) {
       await app.editor.fill("");
+      await expect(app.format.locator(":checked")).toHaveText("Detect the format");
       await app.editor.fill(input);
-      expect
-        .soft(await app.format.locator(":checked").textContent(), id)
-        .toBe(`${name} · detected`);
+      await expect(app.format.locator(":checked"), id).toHaveText(`${name} · detected`);
       expect.soft(probes(await app.everyRun()), id).toEqual(probes(runs));
     }
   });

@@ -68,7 +68,10 @@ export class App {
     const runs = [];
     const count = await this.commands.count();
     for (let index = 0; index < Math.max(count, 1); index++) {
-      if (count) await this.commands.nth(index).click();
+      if (count) {
+        await this.commands.nth(index).click();
+        await expect(this.commands.nth(index)).toHaveAttribute("aria-pressed", "true");
+      }
       runs.push(...(await argvs(this.runs.locator(".row:not(.quiet)"))));
     }
     return runs;
