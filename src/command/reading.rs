@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Command, Finding};
 use crate::syntax::shell::Dialect;
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -52,6 +52,11 @@ impl<'a> Reading<'a> {
             embedded: Vec::new(),
             variables: Vec::new(),
         }
+    }
+
+    /// Whether the input has too many commands. It will be refused, so a reader may stop.
+    pub fn is_full(&self) -> bool {
+        self.commands.len() > limits::COMMANDS
     }
 
     /// Offers the hole's name in the Values panel, and returns what the user has put there.

@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub use shell::is_builtin;
 pub use shell_argv::{ShellArgv, ShellInput};
 pub use sole::split_plain;
-pub use tracer::{Gap, Tracer};
+pub use tracer::{Budget, Gap, Tracer};
 pub use wrappers::is_wrapper;
 
 use crate::command::Environment;

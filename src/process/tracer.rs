@@ -16,12 +16,31 @@ pub enum Gap {
     NotModelled(Span, String),
 }
 
+/// The work that may still be done. All the documents of an input share it.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// Each invocation adds what its own text is due, so only expansion uses this up.
+    expansion: usize,
+    total: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { expansion: limits::EXPANSION_STEPS, total: limits::SCRIPT_STEPS }
+    }
+}
+
+impl Budget {
+    pub(super) fn is_spent(self) -> bool {
+        self.expansion == 0 || self.total == 0
+    }
+}
+
 pub struct Tracer<'a> {
     /// Gathers the names that scripts ask for.
     pub reading: Reading<'a>,
     pub gaps: Vec<Gap>,
-    /// The work that may still be done. Each invocation adds what its own text is due.
-    pub steps: usize,
+    pub budget: Budget,
     /// What `/bin/sh` is for the invocation in hand.
     pub(super) sh: Dialect,
     /// Shells, wrappers and functions entered.
@@ -51,12 +70,12 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(options: &'a Options, steps: usize) -> Self {
+    pub fn new(options: &'a Options, budget: Budget) -> Self {
         Self {
             reading: Reading::new(options),
             gaps: Vec::new(),
             sh: options.sh,
-            steps,
+            budget,
             depth: 0,
             nesting: 0,
             shared: None,
@@ -75,7 +94,8 @@ impl<'a> Tracer<'a> {
     fn trace_whole(&mut self, invocation: &Invocation) -> Process {
         let script = invocation.script.as_ref().map(|script| &script.text);
         let texts = invocation.argv.iter().chain(script.map(Rc::as_ref));
-        self.steps += 4 * texts.map(Text::len).sum::<usize>() + invocation.env.len();
+        let due = 4 * texts.map(Text::len).sum::<usize>() + invocation.env.len();
+        self.budget.expansion = self.budget.expansion.min(limits::EXPANSION_STEPS) + due;
         self.sh = invocation.sh.unwrap_or(self.reading.options.sh);
         let context = Rc::new(Context {
             env: invocation.env.clone(),
@@ -238,9 +258,14 @@ impl<'a> Tracer<'a> {
 
     /// Takes `steps` from the budget, and says whether they were there.
     pub(super) fn spend(&mut self, steps: usize, span: &dyn Fn() -> Span) -> bool {
-        let left = self.steps.checked_sub(steps);
-        self.steps = left.unwrap_or(0);
-        left.is_some() || self.exceeded(span(), limits::EXPANSION_STEPS, "steps of expansion")
+        let Budget { expansion, total } = self.budget;
+        self.budget = Budget {
+            expansion: expansion.saturating_sub(steps),
+            total: total.saturating_sub(steps),
+        };
+        (steps <= total || self.exceeded(span(), limits::SCRIPT_STEPS, "steps through scripts"))
+            && (steps <= expansion
+                || self.exceeded(span(), limits::EXPANSION_STEPS, "steps of expansion"))
     }
 
     fn spend_on(&mut self, argv: &[Text]) -> bool {

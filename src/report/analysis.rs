@@ -1,11 +1,12 @@
 //! Reading an input one document at a time.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Document, Report, Source, Traced, paste};
 use crate::command::{Options, Reading};
-use crate::process::Tracer;
+use crate::process::{Budget, Tracer};
 use crate::rules;
 use crate::syntax::Language;
 use crate::text::{Text, limits, line_ranges};
@@ -21,8 +22,7 @@ pub struct Analysis {
     text: Text,
     /// How much of `text` has been read.
     done: usize,
-    /// What is left of the budget for expansion, which all documents share.
-    steps: usize,
+    budget: Budget,
 }
 
 impl Analysis {
@@ -65,8 +65,9 @@ impl Analysis {
             findings: Vec::new(),
             variables: Vec::new(),
             documents: Vec::new(),
+            reread_bytes: Cell::new(0),
         };
-        Self { report, text, done: 0, steps: limits::EXPANSION_STEPS }
+        Self { report, text, done: 0, budget: Budget::default() }
     }
 
     /// Reads the next document. Returns `false` when there was none left.
@@ -92,6 +93,10 @@ impl Analysis {
 
     pub fn finish(mut self) -> Report {
         while self.step() {}
+        if self.report.refusal.is_some() {
+            (self.report.commands, self.report.findings, self.report.variables) =
+                Default::default();
+        }
         let mut seen = BTreeSet::new();
         self.report.variables.retain(|variable| seen.insert(variable.name.clone()));
         self.report.findings.sort_by_key(|finding| finding.span);
@@ -137,17 +142,25 @@ impl Analysis {
     fn read(&mut self, document: &Text, tool: &'static Tool, outer_label: &str, depth: usize) {
         let mut reading = Reading::new(&self.report.options);
         (tool.read)(document, &mut reading);
-        let mut tracer = Tracer::new(&self.report.options, self.steps);
+        if self.report.commands.len() + reading.commands.len() > limits::COMMANDS {
+            self.done = self.text.len();
+            self.report.refusal =
+                Some(format!("The input is over the limit of {} commands.", limits::COMMANDS));
+            return;
+        }
+        let mut tracer = Tracer::new(&self.report.options, self.budget);
+        reading.findings.sort_by_key(|finding| finding.span);
+        let mut found = Vec::new();
         for mut command in std::mem::take(&mut reading.commands) {
             command.label.insert_str(0, outer_label);
             let traced = Traced::new(command, tool, &mut tracer);
             let roots =
                 if traced.processes.is_empty() { &traced.refused } else { &traced.processes };
-            rules::check(&traced.command, roots, &mut reading.findings);
+            found.extend(rules::check(&traced.command, roots, &reading.findings));
             self.report.commands.push(traced);
         }
-        reading.findings.extend(tracer.gaps.into_iter().map(rules::gap));
-        self.steps = tracer.steps.min(limits::EXPANSION_STEPS);
+        reading.findings.extend(found.into_iter().chain(tracer.gaps.into_iter().map(rules::gap)));
+        self.budget = tracer.budget;
         self.report.variables.append(&mut tracer.reading.variables);
         self.report.findings.append(&mut reading.findings);
         self.report.variables.append(&mut reading.variables);

@@ -2,10 +2,11 @@
 
 use super::{Analysis, Report};
 use crate::command::{Finding, Fix, Options, Severity};
-use crate::text::{Edit, Span, apply, moved};
+use crate::text::{Edit, Span, apply, limits, moved};
 
 /// One fix can uncover another fault, as when a file parses for the first time.
 const ROUNDS: usize = 8;
+const MANY: usize = 32;
 
 impl Report {
     /// The finding's proposals that clear it and raise nothing new. Each costs one more analysis
@@ -29,14 +30,19 @@ impl Report {
 
     /// Like [`Report::fixed_input`], for some of the findings only.
     pub fn fixed_input_where(&self, wanted: &dyn Fn(&Report, &Finding) -> bool) -> String {
-        let options = Options { from: Some(self.format.id.to_owned()), ..self.options.clone() };
+        let from = self
+            .options
+            .from
+            .clone()
+            .or_else(|| self.alternatives.first().map(|_| self.format.id.to_owned()));
+        let options = Options { from, ..self.options.clone() };
         let mut latest: Option<Report> = None;
         for _ in 0..ROUNDS {
-            let Some(input) = latest.as_ref().unwrap_or(self).with_separate_fixes(wanted) else {
+            let Some(next) = latest.as_ref().unwrap_or(self).after_one_round(wanted, &options)
+            else {
                 break;
             };
-            let options = if self.alternatives.is_empty() { &self.options } else { &options };
-            latest = Some(Analysis::of(&input, self.source, options).finish());
+            latest = Some(next);
         }
         latest.as_ref().unwrap_or(self).input.to_string()
     }
@@ -45,9 +51,10 @@ impl Report {
     /// command's index there. With no such command, it is the input's first error that is fixed.
     pub fn mended(&self, command: usize) -> Option<(Report, usize)> {
         let within = self.commands.get(command).map(|traced| traced.command.span);
+        let refused = self.commands.get(command).is_some_and(|traced| traced.argv().is_none());
+        let least = if refused { Severity::Warning } else { Severity::Error };
         let mut errors = self.findings.iter().filter(|finding| {
-            finding.severity == Severity::Error
-                && within.is_none_or(|span| span.meets(finding.span))
+            finding.severity >= least && within.is_none_or(|span| span.meets(finding.span))
         });
         let finding = errors.next()?;
         let (report, fixed_at) =
@@ -56,32 +63,57 @@ impl Report {
         Some((report, index))
     }
 
-    /// Applies the fixes that keep clear of each other. The rest wait for the next round.
-    fn with_separate_fixes(&self, wanted: &dyn Fn(&Report, &Finding) -> bool) -> Option<String> {
-        let mut edits: Vec<Edit> = Vec::new();
+    fn after_one_round(
+        &self,
+        wanted: &dyn Fn(&Report, &Finding) -> bool,
+        options: &Options,
+    ) -> Option<Report> {
+        let serious = |report: &Report| {
+            report.findings.iter().filter(|finding| finding.severity > Severity::Note).count()
+        };
+        let apply_all = |works: &dyn Fn(&Finding, &Fix) -> bool| {
+            let (edits, count) =
+                self.separate_fixes(&|finding, fix| wanted(self, finding) && works(finding, fix));
+            let input = apply(&self.input, &edits).filter(|_| count > 0)?;
+            Some((Analysis::of(&input, self.source, options).finish(), count))
+        };
+        // Checking many fixes one by one is quadratic, so they are first tried all together.
+        let together = (serious(self) > MANY).then(|| apply_all(&|_, _| true)).flatten();
+        let all_cleared = |(after, count): &(Report, usize)| {
+            serious(after) + count <= serious(self) && after.commands.len() >= self.commands.len()
+        };
+        let round = together
+            .filter(all_cleared)
+            .or_else(|| apply_all(&|finding, fix| self.try_fix(finding, fix).is_some()));
+        round.map(|(after, _)| after)
+    }
+
+    /// The edits of the fixes that keep clear of each other, and how many those are.
+    fn separate_fixes(&self, usable: &dyn Fn(&Finding, &Fix) -> bool) -> (Vec<Edit>, usize) {
+        let (mut edits, mut count) = (Vec::new(), 0);
         let mut taken: Option<Span> = None;
-        for finding in self
-            .findings
-            .iter()
-            .filter(|finding| finding.severity > Severity::Note && wanted(self, finding))
-        {
-            let reach = |fix: &Fix| {
-                fix.edits.iter().fold(finding.span, |reach, edit| reach.cover(edit.span))
+        for finding in self.findings.iter().filter(|finding| finding.severity > Severity::Note) {
+            let Some(fix) = finding.proposals.iter().find(|fix| usable(finding, fix)) else {
+                continue;
             };
-            let works = |fix: &&Fix| self.try_fix(finding, fix).is_some();
-            if let Some(fix) = finding.proposals.iter().find(works)
-                && taken.is_none_or(|taken| taken.end < reach(fix).start)
-            {
-                taken = Some(reach(fix));
+            let reach = fix.edits.iter().fold(finding.span, |reach, edit| reach.cover(edit.span));
+            if taken.is_none_or(|taken| taken.end < reach.start) {
+                (taken, count) = (Some(reach), count + 1);
                 edits.extend_from_slice(&fix.edits);
             }
         }
-        taken.and_then(|_| apply(&self.input, &edits))
+        (edits, count)
     }
 
     /// The fixed document's report and where the finding was in it, if the fix works.
     fn try_fix(&self, finding: &Finding, fix: &Fix) -> Option<(Report, Span)> {
         let document = self.document_at(finding.span.start);
+        let spent = self
+            .reread_bytes
+            .replace(self.reread_bytes.get().saturating_add(document.span.range().len()));
+        if spent > limits::FIX_CHECK_BYTES {
+            return None;
+        }
         let after = self.reread(document, &fix.edits, &self.options)?;
         let place = |span: Span| document.local(moved(span, &fix.edits)).unwrap_or_default();
         let fixed_at = place(finding.span);

@@ -8,6 +8,7 @@ mod paste;
 mod reread;
 mod traced;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub use analysis::{Analysis, analyze};
@@ -37,6 +38,8 @@ pub struct Report {
     /// Each name once.
     pub variables: Vec<Variable>,
     documents: Vec<Document>,
+    /// How much has been read again to check fixes.
+    reread_bytes: Cell<usize>,
 }
 
 /// A part of the input that is read on its own.

@@ -74,10 +74,11 @@ fn severity(subject: &Subject<'_>, run: &ScriptRun, feature: &Feature) -> Severi
         && subject.in_container()
         && subject.invocation.sh.is_none();
     let login_shell = subject.parent.is_none() && subject.has_setting("login shell");
+    // A script by itself says nothing of the system that it is for.
+    let system_decides = image_decides || (run.is_sh && subject.invocation.typed);
     match feature.dash_error {
         _ if guarded || login_shell || (image_decides && feature.busybox) => Severity::Note,
-        // A script by itself says nothing of the system that it is for.
-        Some(_) if !image_decides && !(run.is_sh && subject.invocation.typed) => Severity::Error,
+        Some(_) if !system_decides => Severity::Error,
         _ => Severity::Warning,
     }
 }

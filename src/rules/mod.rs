@@ -69,30 +69,35 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     REGISTRY.iter().map(|(rule, _)| *rule).chain(yaml::RULES.iter().copied())
 }
 
-/// Adds the command's findings to those that its reader has made. `roots` has a process for each
-/// invocation.
-pub fn check(command: &Command, roots: &[Process], findings: &mut Vec<Finding>) {
+/// The command's findings beyond those of its reader, which are `known` and in source order.
+/// `roots` has a process for each invocation.
+pub fn check(command: &Command, roots: &[Process], known: &[Finding]) -> Vec<Finding> {
     let mut found = Vec::new();
     for (process, invocation) in roots.iter().zip(&command.invocations) {
         visit(&Subject { command, invocation, process, parent: None }, &mut found);
     }
-    if found.is_empty() {
-        return;
-    }
-    let mut kept: Vec<Finding> =
-        findings.iter().filter(|known| known.span.meets(command.span)).cloned().collect();
-    let known = kept.len();
+    let from = |offset: usize| known.partition_point(|finding| finding.span.start < offset);
+    let nearby =
+        known[from(command.span.start).saturating_sub(1)..from(command.span.end + 1)].iter();
+    let known = nearby.filter(|finding| finding.span.meets(command.span)).take(limits::FINDINGS);
+    let mut kept: Vec<Finding> = Vec::new();
     for finding in found {
-        if kept.len() < known + limits::FINDINGS
-            && !kept.iter().any(|earlier| explains(earlier, &finding))
+        let explained = |earlier: &Finding| explains(earlier, &finding);
+        if kept.len() < limits::FINDINGS
+            && !known.clone().any(explained)
+            && !kept.iter().any(explained)
         {
             kept.push(finding);
         }
     }
-    findings.extend(kept.drain(known..));
+    kept
 }
 
 fn visit(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    // A loop repeats its findings, so more are gathered than are kept.
+    if found.len() > limits::FINDINGS * limits::LOOP_TURNS / 8 {
+        return;
+    }
     REGISTRY.iter().filter_map(|(_, check)| *check).for_each(|check| check(subject, found));
     for process in &subject.process.children {
         visit(&Subject { process, parent: Some(subject), ..*subject }, found);

@@ -18,3 +18,11 @@ pub const VALUE_BYTES: usize = 1 << 20;
 pub const EXPANSION_STEPS: usize = 200_000;
 /// Findings for one command, and syntax errors in one file. More help nobody.
 pub const FINDINGS: usize = 200;
+/// Commands in one input.
+pub const COMMANDS: usize = 30_000;
+/// Work on all the scripts of one input, in the same steps as [`EXPANSION_STEPS`].
+pub const SCRIPT_STEPS: usize = 1_000_000;
+/// Code blocks, hunks, outputs or logged commands in one paste.
+pub const PASTE_PARTS: usize = 1_000;
+/// Bytes that may be read again to check the fixes of one report.
+pub const FIX_CHECK_BYTES: usize = 16 << 20;

@@ -13,7 +13,6 @@ const FAMILIES: [(Dialect, &str); 3] = [
 ];
 
 /// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
-#[allow(dead_code)]
 pub(super) fn shell_of(image: &str, options: &Options) -> Option<Dialect> {
     let words = || image.split(|c: char| !c.is_ascii_alphabetic());
     let family = FAMILIES

@@ -52,3 +52,8 @@
   from: kubernetes
   finds: ["error wrong-value-type: 1"]
   verdicts: {shell: "Cannot be written: Kubernetes refuses this command, so there is nothing to convert"}
+- name: arguments for the image's ENTRYPOINT stay that in Compose
+  input: "args: [serve, --port=80]"
+  from: kubernetes
+  writes: {compose: "command: serve --port=80\n"}
+  verdicts: {compose: Same argv}

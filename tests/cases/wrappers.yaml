@@ -53,3 +53,9 @@
 - name: an option that is not in the table stops the following
   input: timeout --frobnicate 5 probe a
   probes: []
+- name: nor does an unknown option pass for having its value attached
+  input: su root -c 'probe a' x --name=v
+  probes: []
+- name: a test's operand is no action
+  input: find . ! -name -exec -exec probe {} +
+  probes: [[probe, {unknown: "{}"}]]

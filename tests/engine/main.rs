@@ -2,5 +2,6 @@
 
 mod cases;
 mod docs;
+mod limits;
 mod reported;
 mod support;

@@ -68,7 +68,10 @@ impl<'a> Call<'a> {
         };
         if text.starts_with("--") {
             let (name, value) = match text.split_once('=') {
-                Some((name, _)) => (name, Some(word.slice(name.len() + 1..word.len()))),
+                Some((name, _)) if is_flag(name) || takes_value(wrapper, name) => {
+                    (name, Some(word.slice(name.len() + 1..word.len())))
+                }
+                Some(_) => return Err(word),
                 None if is_flag(text) => (text, None),
                 None => (text, Some(self.value_for(wrapper, text).ok_or(word)?)),
             };

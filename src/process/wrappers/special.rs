@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::options::Call;
 use super::{Plan, Start};
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Stage, Text, listed};
 
 pub fn supplied(written: Text) -> Hole {
     Hole::new(Stage::Runtime, "", written)
@@ -67,11 +67,15 @@ pub fn xargs(call: &Call<'_>, plan: &mut Plan) {
 pub fn find(call: &Call<'_>, plan: &mut Plan) {
     plan.repeats = true;
     let mut rest = call.command();
-    while let Some(at) = rest
-        .iter()
-        .position(|word| matches!(word.as_str(), "-exec" | "-execdir" | "-ok" | "-okdir"))
-    {
-        rest = &rest[at + 1..];
+    while let [word, after @ ..] = rest {
+        let has_operand = listed(
+            "-name -iname -path -ipath -wholename -lname -regex -iregex -printf",
+            word.as_str(),
+        );
+        rest = after.get(usize::from(has_operand)..).unwrap_or_default();
+        if !listed("-exec -execdir -ok -okdir", word.as_str()) {
+            continue;
+        }
         let ends = |&index: &usize| {
             rest[index].as_str() == ";"
                 || (index > 0 && rest[index].as_str() == "+" && rest[index - 1].as_str() == "{}")

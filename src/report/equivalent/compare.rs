@@ -14,6 +14,20 @@ pub(super) fn verdict(source: &Traced, written: &Traced, job: Option<&Job>) -> V
     };
     let (wanted, got) = (programs(source), programs(written));
     if let Some(how) = difference(&wanted, &got) {
+        let is_pasted = source.command.invocations.iter().any(|invocation| invocation.typed);
+        let mut uses_arguments = false;
+        each_process(source, &mut |process| {
+            uses_arguments |= process
+                .script
+                .iter()
+                .chain(&process.typed_in)
+                .any(|run| !run.parsed.positionals.is_empty());
+        });
+        let how = if is_pasted && uses_arguments {
+            format!("nothing passes the script its `$0` and arguments here, so {how}")
+        } else {
+            how
+        };
         return Verdict::Differs(how);
     }
     if faults(written) != faults(source) {
@@ -39,6 +53,7 @@ pub(super) fn verdict(source: &Traced, written: &Traced, job: Option<&Job>) -> V
         }
         (true, false) => Verdict::SamePrograms("with no shell"),
         (_, true) => Verdict::SamePrograms("through a shell"),
+        (false, false) if source.steps().len() == written.steps().len() => Verdict::SameArgv,
         (false, false) => Verdict::SamePrograms("through a wrapper"),
     }
 }
@@ -77,23 +92,28 @@ fn same_argv(a: &[Text], b: &[Text]) -> bool {
     first.dialect == second.dialect && same_words(&trimmed(a), &trimmed(b))
 }
 
+/// A container's arguments follow its image's ENTRYPOINT, whether or not a format spells that out.
+fn leaves_entrypoint(source: &Process, written: &Process) -> bool {
+    let is_entrypoint = |process: &Process| {
+        process.argv.first().is_some_and(|word| word.with_placeholders() == "__ENTRYPOINT__")
+    };
+    is_entrypoint(source) && !is_entrypoint(written)
+}
+
 fn difference(wanted: &[&Process], got: &[&Process]) -> Option<String> {
     let shown = |word: &Text| word.written().chars().take(40).collect::<String>().replace('`', "'");
     for (a, b) in wanted.iter().zip(got) {
         let program = a.argv.first().map(shown).unwrap_or_default();
-        if let Some(index) = a.argv.iter().zip(&b.argv).position(|(a, b)| !same_word(a, b)) {
+        let (wanted, got) = (&a.argv[usize::from(leaves_entrypoint(a, b))..], &b.argv);
+        if let Some(index) = wanted.iter().zip(got).position(|(a, b)| !same_word(a, b)) {
             return Some(format!(
                 "argument {index} of `{program}` is `{}`, not `{}`",
-                shown(&b.argv[index]),
-                shown(&a.argv[index])
+                shown(&got[index]),
+                shown(&wanted[index])
             ));
         }
-        if a.argv.len() != b.argv.len() {
-            return Some(format!(
-                "`{program}` has an argv of {}, not {}",
-                b.argv.len(),
-                a.argv.len()
-            ));
+        if wanted.len() != got.len() {
+            return Some(format!("`{program}` has an argv of {}, not {}", got.len(), wanted.len()));
         }
         let same_redirects = a.redirects.len() == b.redirects.len()
             && a.redirects.iter().zip(&b.redirects).all(|(a, b)| {

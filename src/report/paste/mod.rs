@@ -45,9 +45,6 @@ pub struct Paste {
     pub variables: Vec<Variable>,
 }
 
-/// Code blocks, hunks, outputs or logged commands in one paste.
-const PARTS: usize = 1_000;
-
 type Shape = fn(&Text, &mut Peeling<'_>) -> Option<Text>;
 
 /// Outermost first.
@@ -125,9 +122,13 @@ impl<'a> Peeling<'a> {
 
     /// Drops what is past the limit on parts, and says so.
     fn limit<T>(&mut self, parts: &mut Vec<T>, span: &dyn Fn(&T) -> Span) {
-        if let Some(first) = parts.get(PARTS) {
-            self.reading.findings.push(limit::exceeded(span(first), PARTS, "parts in one paste"));
-            parts.truncate(PARTS);
+        if let Some(first) = parts.get(limits::PASTE_PARTS) {
+            self.reading.findings.push(limit::exceeded(
+                span(first),
+                limits::PASTE_PARTS,
+                "parts in one paste",
+            ));
+            parts.truncate(limits::PASTE_PARTS);
         }
     }
 

@@ -131,6 +131,9 @@ impl Walker<'_, '_> {
     }
 
     fn task(&mut self, task: &Node, entries: &[(Node, Node)]) {
+        if self.variables.reading.is_full() {
+            return;
+        }
         let defaults: Vec<Node> =
             self.parents.iter().filter_map(|up| up.defaults.clone()).collect();
         let Some(call) = Call::read(task, entries, &defaults, self.variables.reading) else {

@@ -16,7 +16,7 @@ use crate::rules::{misspelled_key, wrong_value_type};
 use crate::syntax::Language;
 
 use crate::syntax::yaml::{Kind, Loader, Node, Style, scan};
-use crate::text::Text;
+use crate::text::{Text, limits};
 
 pub static TOOL: Tool = Tool {
     id: "cloud-init",
@@ -108,7 +108,9 @@ fn read(document: &Text, reading: &mut Reading<'_>) {
 fn read_list(key: &str, list: &Node, is_template: bool, reading: &mut Reading<'_>) {
     let mut listing = Listing::cloud_init(key);
     if list.is_list() {
-        for (index, node) in list.items().enumerate().filter(|(_, node)| !node.is_null()) {
+        for (index, node) in
+            list.items().take(limits::COMMANDS + 1).enumerate().filter(|(_, node)| !node.is_null())
+        {
             let mut item = Item::new(format!("{key} {}", index + 1), &node);
             if is_template {
                 item.command.add_layer("Jinja", "The file is rendered first, so `{{ }}` and `{% %}` are read wherever they stand.");

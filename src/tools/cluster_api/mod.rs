@@ -10,7 +10,7 @@ use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, syntax_error};
 use crate::syntax::yaml::{Kind, Loader, Node, Style, scan, write};
 use crate::syntax::{Language, jinja};
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, limits};
 use user_data::UserData;
 
 pub static TOOL: Tool = Tool {
@@ -133,7 +133,7 @@ fn read_config(config: &Node, origin: Origin, reading: &mut Reading<'_>) {
                 );
             }
         }
-        for (index, node) in list.items().enumerate() {
+        for (index, node) in list.items().take(limits::COMMANDS + 1).enumerate() {
             let mut item = Item::new(format!("{key} {}", index + 1), &node);
             if origin.is_template {
                 item.command.add_layer(

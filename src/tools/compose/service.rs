@@ -218,6 +218,9 @@ impl Service<'_, '_> {
         account: &'static str,
         editor: Editor,
     ) {
+        if self.reading.is_full() {
+            return;
+        }
         let mut command = Command::new([self.name, part].join(" ").trim(), span, Place::Container);
         if let Some(field) = editor.fields.last() {
             command.add_layer("YAML", field.node.account());

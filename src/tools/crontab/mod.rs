@@ -117,6 +117,9 @@ fn read_entry(
     env: &Environment,
     reading: &mut Reading<'_>,
 ) {
+    if reading.is_full() {
+        return;
+    }
     let (user, start) = entry.command(has_users);
     let written = line.slice(start..line.len());
     let mut command = Command::new(entry.schedule(), line.span_of(0..line.len()), Place::Node);

@@ -325,6 +325,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn emit(&mut self, instruction: &str, span: Span, place: Place, forms: Vec<Rc<Form>>) {
+        if self.reading.is_full() {
+            return;
+        }
         let had_budget = self.budget > 0;
         self.budget = self.budget.saturating_sub(if had_budget { self.weight() } else { 0 });
         self.reading.findings.extend(

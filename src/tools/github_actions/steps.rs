@@ -132,6 +132,9 @@ impl Walker<'_, '_> {
     }
 
     fn step(&mut self, step: &Node, run: &Node, outer: &mut Context) {
+        if self.reading.is_full() {
+            return;
+        }
         let label = step.get("name").map(|name| name.text().written()).unwrap_or_default();
         let mut command = Command::new(label, step.span(), Place::Runner);
         let mut refusal = step.refusal();

@@ -60,6 +60,9 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn job(&mut self, name: &str, span: Span, node: &Node) {
+        if self.reading.is_full() {
+            return;
+        }
         let job = self.pipeline.lineage(node);
         let is_run = is_job_name(name) && !name.starts_with('.') && !name.is_empty();
         self.check_spelling(node);

@@ -181,6 +181,9 @@ impl Reader<'_, '_> {
     }
 
     fn start(&mut self, label: String, span: Span, role: Role, lists: [Option<Node>; 2]) {
+        if self.decoder.reading.is_full() {
+            return;
+        }
         let [command, args] = [0, 1]
             .map(|index| self.decoder.words(lists[index].as_ref(), ["command", "args"][index]));
         let items: Vec<Node> = lists.iter().flatten().flat_map(Node::items).collect();

@@ -384,8 +384,3 @@ pub fn health_check(test: &[Text]) -> Option<(Vec<Text>, &'static str)> {
         _ => None,
     }
 }
-
-/// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
-pub fn image_shell(image: &str, reading: &Reading<'_>) -> Option<shell::Dialect> {
-    crate::tools::image::shell_of(image, reading.options)
-}

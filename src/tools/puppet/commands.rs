@@ -67,7 +67,7 @@ pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Readin
     let mut execs = take(&mut evaluator.catalogue.execs);
     execs.sort_by_key(|exec| (exec.range.start, exec.reach == Reach::Never));
     let (mut commands, mut findings) = (BTreeMap::new(), Vec::new());
-    for exec in &mut execs {
+    for exec in execs.iter_mut().take(limits::COMMANDS + 1) {
         let mut shared = faults::of_attributes(&document, exec);
         let exec = &*exec;
         evaluator.trail = Trail::default();

@@ -105,6 +105,9 @@ fn several_starts(unit: &Unit, second: usize, reading: &mut Reading<'_>) {
 }
 
 fn read_setting(setting: &Setting, shared: &mut Shared, reading: &mut Reading<'_>) {
+    if reading.is_full() {
+        return;
+    }
     let value = Rc::new(setting.value());
     let line = Rc::new(setting.line.clone());
     let plain = words::split(&value, true);

@@ -96,6 +96,9 @@ impl<'a> Reader<'a, '_> {
 
     /// Runs a reader, and gives its commands whatever makes Terraform refuse the unit.
     fn read(&mut self, unit: &Unit<'a>, reader: &mut dyn FnMut(&mut Self) -> Vec<Command>) {
+        if self.eval.reading.is_full() {
+            return;
+        }
         self.eval.unit = unit.range.clone();
         self.eval.outcome = unit.outcome.clone();
         self.eval.check_syntax(&unit.range);

@@ -12,7 +12,6 @@ use crate::syntax::hcl::{Body, Expr, Form, Role, Style};
 use crate::syntax::shell::tree::Quotes;
 use crate::syntax::shell::{self, Dialect};
 use crate::text::Text;
-use crate::tools::kubernetes::kubelet;
 
 /// Each `$$` that is looked at costs a search of the script.
 const MOST_DOLLARS: usize = 256;
@@ -177,7 +176,7 @@ impl<'a> Reader<'a, '_> {
 
     /// What `/bin/sh` is in a container of this image, where that is well known.
     pub fn image_shell(&self, image: Option<&Value>) -> Option<Dialect> {
-        kubelet::image_shell(image?.text()?.as_str(), self.eval.reading)
+        crate::tools::image::shell_of(image?.text()?.as_str(), self.eval.reading.options)
     }
 
     /// An `image` that is written out. One in a variable is not worth asking for.

@@ -1,0 +1,43 @@
+//! Input past each limit is refused or marked, and large input below them is read whole.
+
+use argvlens::command::{Options, Severity};
+use argvlens::report::{Report, analyze};
+use argvlens::text::limits;
+
+fn read(input: &str) -> Report {
+    analyze(input, &Options::default())
+}
+
+#[test]
+fn too_many_bytes_or_commands_are_refused() {
+    for input in
+        [" ".repeat(limits::INPUT_BYTES + 1), "- command: a\n".repeat(limits::COMMANDS + 1)]
+    {
+        let report = read(&input);
+        assert!(report.refusal.is_some_and(|refusal| refusal.contains("limit")));
+        assert!(report.commands.is_empty());
+    }
+}
+
+#[test]
+fn deep_or_explosive_scripts_are_marked() {
+    let doubling = format!("a=x; {}probe $a", "a=$a$a; ".repeat(40));
+    for script in [
+        "$(".repeat(10_000),
+        format!("{}probe", "env ".repeat(100)),
+        "f() { f; f; }; f".to_owned(),
+        "probe {1..9}{1..9}{1..9}{1..9}".to_owned(),
+        "for a in {1..300}; do probe $a; done".to_owned(),
+        doubling,
+    ] {
+        let marked = read(&script).findings.iter().any(|finding| finding.rule.name == "limit");
+        assert!(marked, "{:.60}", script);
+    }
+}
+
+#[test]
+fn hundreds_of_faults_in_one_document_are_all_fixed() {
+    let fixed = read(&"- command: probe a | probe b\n".repeat(500)).fixed_input();
+    assert_eq!(fixed, "- shell: probe a | probe b\n".repeat(500));
+    assert!(read(&fixed).findings.iter().all(|finding| finding.severity == Severity::Note));
+}
