@@ -30,12 +30,6 @@ impl Default for Budget {
     }
 }
 
-impl Budget {
-    pub(super) fn is_spent(self) -> bool {
-        self.expansion == 0 || self.total == 0
-    }
-}
-
 pub struct Tracer<'a> {
     /// Gathers the names that scripts ask for.
     pub reading: Reading<'a>,

@@ -185,7 +185,11 @@ fn delivers(written: &Traced, job: &Job) -> bool {
 /// The values that one side passes on more carefully than the other.
 fn fragile_values(wanted: &[&Process], got: &[&Process]) -> Vec<String> {
     let mut names = Vec::new();
-    for (a, b) in wanted.iter().zip(got).flat_map(|(a, b)| a.argv.iter().zip(&b.argv)) {
+    for (a, b) in wanted
+        .iter()
+        .zip(got)
+        .flat_map(|(a, b)| a.argv.iter().skip(usize::from(leaves_entrypoint(a, b))).zip(&b.argv))
+    {
         for hole in a.holes().filter(|hole| hole.stage != Stage::Runtime) {
             let twin = b.holes().find(|other| other.name.eq_ignore_ascii_case(&hole.name));
             let handling = |hole: &Hole| (hole.exposure, hole.shell_quoted);
