@@ -105,7 +105,10 @@ pub fn runs(commands: &[Traced], real: &[Run], cut_short: bool) -> Result<Agreem
         });
         root.children.iter().for_each(|child| {
             child.walk(&mut |process| {
-                doubts |= process.conditional || !is_known(process) || process.script.is_some()
+                doubts |= process.conditional
+                    || !is_known(process)
+                    || process.script.is_some()
+                    || process.name() == "."
             });
         });
     }

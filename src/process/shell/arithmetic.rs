@@ -208,6 +208,8 @@ impl<'a> Expression<'a, '_, '_, '_> {
             self.store(name, new);
             return Ok(if before.is_some() { new } else { old });
         }
+        // BusyBox may or may not reject `--1`, by what came before it.
+        self.shell.conditional |= before.is_some() && self.shell.dialect == Dialect::BusyBox;
         self.rest = start;
         if self.eat("(") {
             let value = self.sequence()?;

@@ -209,9 +209,12 @@ impl Shell<'_, '_> {
             shell.run_unseen_code();
             let mark = shell.variables.mark();
             walk(shell);
-            changed = shell.variables.changed_since(mark);
+            let names = shell.variables.changed_since(mark).into_iter();
+            changed = names.map(|name| (shell.variables.get(&name).exported, name)).collect();
         });
-        for name in changed.iter().filter(|_| interrupts) {
+        for (exported, name) in changed.iter().filter(|_| interrupts) {
+            self.variables
+                .change(name, &|it| _ = it.exported.take_if(|now| Some(*now) != *exported));
             self.variables.make_opaque(name);
         }
     }

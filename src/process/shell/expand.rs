@@ -44,10 +44,7 @@ impl Shell<'_, '_> {
                 && written[name_length(written)..].starts_with('=');
             self.expand_tildes(&mut chunks, assigns);
             let splits = self.dialect != Dialect::Bash || !ends_in_bare_dollar(&chunks);
-            // Shells lose track of an unquoted list beside such a dollar, or beside a quoted list.
-            let has = |role| chunks.iter().any(|chunk: &Chunk| chunk.role == role);
-            if has(Role::Joint) && (!splits || (self.dialect != Dialect::Bash && has(Role::Break)))
-            {
+            if self.splits_erratically(&chunks, splits) {
                 return vec![Text::hole(self.unknown(&word.range).splitting())];
             }
             // bash joins an unquoted `$@` as it would `$*`, then splits the result.
@@ -66,6 +63,26 @@ impl Shell<'_, '_> {
         } else {
             vec![Text::hole(self.unknown(&word.range).splitting())]
         }
+    }
+
+    /// Whether the word holds a list in a place where this shell departs from the rules.
+    fn splits_erratically(&self, chunks: &[Chunk], splits: bool) -> bool {
+        let has_list = |quoted| chunks.iter().any(|chunk| chunk.role == Role::List(quoted));
+        if self.dialect == Dialect::Bash {
+            let is_mixed = |ifs: String| ifs.contains(is_blank) && !ifs.chars().all(is_blank);
+            let is_padded = |chunk: &Chunk| {
+                chunk.role == Role::Expanded && chunk.text.as_str().starts_with(is_blank)
+            };
+            return has_list(false)
+                && (!splits
+                    || (self.separators().is_some_and(is_mixed) && chunks.iter().any(is_padded)));
+        }
+        let separates = |chunk: &Chunk| {
+            let cuts = |ifs: String| chunk.text.as_str().contains(|c| ifs.contains(c));
+            chunk.role == Role::Joint
+                || (chunk.role == Role::Expanded && self.separators().is_some_and(cuts))
+        };
+        has_list(true) && chunks.iter().any(separates)
     }
 
     /// The text of parts that are neither split nor globbed.
@@ -232,6 +249,10 @@ impl Shell<'_, '_> {
 fn ends_in_bare_dollar(chunks: &[Chunk]) -> bool {
     let mut after_expansions = chunks.iter().rev().take_while(|chunk| chunk.role != Role::Expanded);
     after_expansions.any(|chunk| chunk.role == Role::Bare && chunk.text.as_str().contains('$'))
+}
+
+fn is_blank(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n')
 }
 
 fn in_quotes(text: Text, quotes: Quotes) -> Text {

@@ -14,6 +14,8 @@ pub enum Role {
     Break,
     /// The same, outside quotes.
     Joint,
+    /// Where a list such as `$@` begins, with whether it is quoted. It has no text.
+    List(bool),
 }
 
 pub struct Chunk {
@@ -40,6 +42,7 @@ pub fn split(chunks: Vec<Chunk>, separators: Option<&str>, globs: bool) -> Vec<T
     let mut after_blank = false;
     for chunk in chunks {
         match (chunk.role, separators) {
+            (Role::List(_), _) => {}
             (Role::Break | Role::Joint, _) if field.is_empty() => {}
             (Role::Break | Role::Joint, _) => {
                 finish(&mut field);

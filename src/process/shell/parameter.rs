@@ -152,6 +152,7 @@ impl Shell<'_, '_> {
             _ => Role::Joint,
         };
         let joiner = if !joined && self.dialect == Dialect::Bash { " ".into() } else { joiner };
+        chunks.push(Chunk::new(Text::new(), Role::List(role == Role::Quoted)));
         chunks.extend((values.is_empty() && joined).then(|| Chunk::new(Text::new(), role)));
         for (index, value) in values.iter().enumerate() {
             chunks.extend((index > 0).then(|| Chunk::new(joiner.clone(), between)));
@@ -287,6 +288,9 @@ impl Shell<'_, '_> {
             b'=' if !is_name(name) => self.fail(&format!("`${{{name}=}}`")),
             b'=' => {
                 let value = self.unsplit(word);
+                if word.iter().any(|part| self.written(&part.range).contains('@')) {
+                    chunks.push(Chunk::new(Text::new(), Role::List(true)));
+                }
                 self.store(name, Value::Text(value.clone()));
                 chunks.push(Chunk::new(value, role));
             }

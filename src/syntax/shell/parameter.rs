@@ -99,9 +99,8 @@ impl Parser<'_> {
         let colon = self.eat(":");
         let operator = self.peek().unwrap_or(b'}');
         if colon && !b"-=?+".contains(&operator) {
-            let offset = self.operand(Quotes::Double, b':')?;
-            let length =
-                if self.eat(":") { Some(self.operand(Quotes::Double, b'}')?) } else { None };
+            let offset = self.operand(quotes, b':')?;
+            let length = if self.eat(":") { Some(self.operand(quotes, b'}')?) } else { None };
             if offset.is_empty() && length.is_none() {
                 return Ok((Operation::Bad, None));
             }
