@@ -57,3 +57,6 @@
   input: |
     f() { probe "$1"; }; export -f f; bash -c 'f x'
   probes: [[probe, x]]
+- name: an escaped backslash does not continue the line
+  input: "probe \\\\\n\nprobe a\n"
+  probes: [[probe, '\'], [probe, a]]

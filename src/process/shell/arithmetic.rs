@@ -32,7 +32,10 @@ impl Shell<'_, '_> {
 
     /// `let` and `(( ))`, where an error is only a failure.
     pub(super) fn arithmetic_command(&mut self, expression: &str) {
-        self.status = self.evaluate(expression).map_or(Some(false), |value| Some(value? != 0));
+        let status = self.evaluate(expression).map_or(Some(false), |value| Some(value? != 0));
+        if self.jump.is_none() {
+            self.status = status;
+        }
     }
 
     fn evaluate(&mut self, expression: &str) -> Result<Number> {
@@ -109,6 +112,13 @@ impl<'a> Expression<'a, '_, '_, '_> {
         }
     }
 
+    /// BusyBox 1.35 misreads or rejects nested assignments, nested `?:`, and `--1`.
+    fn avoid_in_busybox(&mut self, is_risky: bool) -> Result<()> {
+        let avoids = is_risky && self.shell.dialect == Dialect::BusyBox;
+        self.shell.conditional |= avoids;
+        if avoids { Err(Fault::Unclear) } else { Ok(()) }
+    }
+
     fn whole(&mut self) -> Result<Number> {
         if self.rest.trim().is_empty() && self.extended() {
             return Ok(Some(0));
@@ -135,6 +145,7 @@ impl<'a> Expression<'a, '_, '_, '_> {
             && !after.starts_with("==")
         {
             self.rest = &after[1..];
+            self.avoid_in_busybox(self.depth > 1)?;
             // bash reads the old value before the right side, and the others after it.
             let early = self.shell.dialect == Dialect::Bash && !operator.is_empty();
             let old = if early { self.variable(name)? } else { None };
@@ -154,6 +165,7 @@ impl<'a> Expression<'a, '_, '_, '_> {
         if !self.eat("?") {
             return Ok(value);
         }
+        self.avoid_in_busybox(self.depth > 0)?;
         let holds = value.map(|value| value != 0);
         let then = self.deeper(self.unless_busybox(holds), &Self::sequence)?;
         self.expect(":")?;
@@ -208,8 +220,7 @@ impl<'a> Expression<'a, '_, '_, '_> {
             self.store(name, new);
             return Ok(if before.is_some() { new } else { old });
         }
-        // BusyBox may or may not reject `--1`, by what came before it.
-        self.shell.conditional |= before.is_some() && self.shell.dialect == Dialect::BusyBox;
+        self.avoid_in_busybox(before.is_some())?;
         self.rest = start;
         if self.eat("(") {
             let value = self.sequence()?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::{Chunk, Role};
 use super::variables::Value;
 use super::{Shell, splits};
-use crate::syntax::shell::tree::{Operation, Parameter, Part};
+use crate::syntax::shell::tree::{Operation, Parameter, Part, PartKind};
 use crate::syntax::shell::{Dialect, feature, is_name};
 use crate::text::{Hole, Stage, Text, listed};
 
@@ -288,11 +288,12 @@ impl Shell<'_, '_> {
             b'=' if !is_name(name) => self.fail(&format!("`${{{name}=}}`")),
             b'=' => {
                 let value = self.unsplit(word);
-                if word.iter().any(|part| self.written(&part.range).contains('@')) {
-                    chunks.push(Chunk::new(Text::new(), Role::List(true)));
-                }
                 self.store(name, Value::Text(value.clone()));
-                chunks.push(Chunk::new(value, role));
+                // Whether a list stays several words here varies.
+                let list = word.iter().find(|part| self.written(&part.range).contains('@'));
+                let list = list.filter(|part| matches!(part.kind, PartKind::Parameter(_)));
+                let unknown = list.map(|part| Text::hole(self.unknown(&part.range).splitting()));
+                chunks.push(Chunk::new(unknown.unwrap_or(value), role));
             }
             _ => {
                 let operand = self.pattern_chunks(word);

@@ -77,7 +77,8 @@ impl<'a> Parser<'a> {
     fn spelled(&self, token: &str) -> Option<usize> {
         let mut rest = self.rest().as_bytes().strip_prefix(&token.as_bytes()[..1])?;
         for byte in &token.as_bytes()[1..] {
-            while let Some(joined) = rest.strip_prefix(b"\\\n") {
+            while let Some(joined) = rest.strip_prefix(b"\\\n").filter(|_| !token.starts_with('\\'))
+            {
                 rest = joined;
             }
             rest = rest.strip_prefix(&[*byte])?;
@@ -237,6 +238,8 @@ impl Parser<'_> {
 
     fn pipeline(&mut self, after: Option<bool>) -> Result<Pipeline> {
         let mut negated = false;
+        self.skip_blanks();
+        let start = self.at;
         loop {
             self.skip_blanks();
             if self.eat_keyword("!") {
@@ -249,6 +252,13 @@ impl Parser<'_> {
             }
         }
         let mut statements = Vec::with_capacity(1);
+        // bash lets `time` and `!` stand alone.
+        if self.dialect == Dialect::Bash
+            && self.at > start
+            && matches!(self.peek(), None | Some(b'\n' | b';'))
+        {
+            return Ok(Pipeline { after, negated, statements });
+        }
         loop {
             if CLOSERS.contains(&self.keyword()) || matches!(self.keyword(), "in" | "!") {
                 return Err(self.unexpected());
