@@ -20,11 +20,15 @@ pub fn intended<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
         return None;
     }
     let letters = |name: &str| name.replace(['_', '-'], "").to_ascii_lowercase();
-    let typed = letters(key);
     let near = |name: &&str| {
         let allowed = if name.len() > 10 { 2 } else { 1 };
+        // Nearly every key is far from these, which a missing letter or two shows at little cost.
+        let has = |letter: &u8| {
+            !letter.is_ascii_alphabetic() || key.bytes().any(|own| own.eq_ignore_ascii_case(letter))
+        };
         key.len().abs_diff(name.len()) <= 3
-            && strsim::osa_distance(&typed, &letters(name)) <= allowed
+            && name.bytes().filter(|letter| !has(letter)).count() <= allowed
+            && strsim::osa_distance(&letters(key), &letters(name)) <= allowed
     };
     known.iter().copied().find(near)
 }

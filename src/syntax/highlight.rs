@@ -121,7 +121,9 @@ mod tests {
     use super::Token::{Comment, Key, Marker, String, Variable};
     use super::*;
 
-    const SAMPLES: [(Language, &str, &[(&str, Token)]); 9] = [
+    type Sample = (Language, &'static str, &'static [(&'static str, Token)]);
+
+    const SAMPLES: [Sample; 9] = [
         (Language::Yaml, "  - shell: |-", &[("shell", Key), ("|-", Marker)]),
         (Language::Yaml, "a: it's x#y # é", &[("a", Key), ("# é", Comment)]),
         (Language::Yaml, r#""k": "a\"b" c"#, &[(r#""k""#, Key), (r#""a\"b""#, String)]),

@@ -1,6 +1,7 @@
 //! The page. Events become [`Action`]s, one reducer applies them to one [`State`], and the views
 //! present it. This file connects the three to the browser.
 
+mod bench;
 mod browser;
 mod examples;
 mod light;

@@ -1,0 +1,29 @@
+// Measurements of the command line.
+
+import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { median, sample, timed } from "./figures.js";
+import { CLI } from "./inputs.js";
+
+function run(program, args, input, env) {
+  const options = { input, env: { ...process.env, ...env }, encoding: "utf8", maxBuffer: 1 << 30 };
+  const result = spawnSync(program, args, options);
+  if (result.error || result.status > 1)
+    throw new Error(`${program} failed: ${result.error ?? result.stderr}`);
+  return result.stdout;
+}
+
+/** The median of several runs, with the start of the process. */
+export async function cliTime(args, input, env) {
+  return median(await sample(5, () => timed(() => run(CLI, args, input, env))));
+}
+
+/** The files under `folders` that `check` reads, with their formats and sizes. */
+export function filesRead(folders) {
+  const reports = JSON.parse(run(CLI, ["check", "--json", ...folders]));
+  return reports.map(({ path, format }) => ({ path, format, size: statSync(path).size }));
+}
+
+export function shellcheckTime(paths) {
+  return timed(() => run("shellcheck", ["--format=gcc", "--", ...paths]));
+}
