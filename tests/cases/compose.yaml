@@ -92,3 +92,8 @@
     compose/healthcheck: |
       healthcheck:
         test: ["CMD-SHELL", 'probe "$$HOME" | probe b']
+
+- name: an operator is taken for an anchor
+  input: "services:\n  a:\n    command: [probe, && b, :c]\n"
+  argv: [[probe, b, ":c"]]
+  finds: ["warning yaml-special-character: && b"]

@@ -51,3 +51,17 @@ pub(super) fn lost_negation(node: &Node) -> Option<Finding> {
             .proposing(fix),
     )
 }
+
+/// To Compose, `&& run` is `run` with an anchor named `&`.
+pub(super) fn lost_operator(node: &Node) -> Option<Finding> {
+    let source = node.source();
+    let start =
+        source.as_str()[..node.range().start].trim_end_matches(' ').strip_suffix("&&")?.len();
+    let meant = start..node.range().end;
+    let quoted = write::quoted(&as_plain(source, meant.clone()));
+    let fix = Fix::new("quote it", [source.replace(meant.clone(), &quoted)]);
+    Some(
+        RULE.warning(source.span_of(meant), "YAML reads this `&&` as an anchor and drops it.")
+            .proposing(fix),
+    )
+}

@@ -60,7 +60,9 @@ pub fn check(node: &Node, usage: Use, reading: &mut Reading<'_>) {
     reading.findings.extend(comment::check(&node));
     reading.findings.extend(folding::check(&node, usage));
     reading.findings.extend(taken_backslash(&node));
-    reading.findings.extend(indicator::lost_negation(&node));
+    reading
+        .findings
+        .extend(indicator::lost_negation(&node).or_else(|| indicator::lost_operator(&node)));
 }
 
 /// An error for a scalar that had to be a string, with the fix. `consequence` completes the sentence

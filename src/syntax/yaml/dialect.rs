@@ -40,6 +40,15 @@ pub(super) fn tolerate(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]
             Loader::LibYaml => false,
             _ if failure.problem == "found unexpected ':'" => true,
             Loader::Kubectl => failure.problem == COMMA_IN_TAG,
+            // Compose takes any word for an anchor's name, and lets an item start with a colon.
+            Loader::Compose => {
+                let in_word =
+                    |at: usize| masked.get(at).is_some_and(|byte| !b" \t\r\n,[]{}".contains(byte));
+                let is_colon =
+                    failure.context.ends_with("flow node") && masked.get(failure.at) == Some(&b':');
+                failure.context.ends_with("an anchor") && in_word(failure.at)
+                    || is_colon && in_word(failure.at + 1)
+            }
             // PyYAML lets a block scalar start with a tab.
             Loader::PyYaml if failure.problem.ends_with("indentation space is expected") => {
                 let parent = built.open.last().and_then(|&id| built.nodes[id].column);
