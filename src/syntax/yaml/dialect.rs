@@ -40,7 +40,8 @@ pub(super) fn tolerate(built: &Builder<'_>, failure: &Failure, masked: &mut [u8]
             Loader::LibYaml => false,
             _ if failure.problem == "found unexpected ':'" => true,
             Loader::Kubectl => failure.problem == COMMA_IN_TAG,
-            // Compose takes any word for an anchor's name, and lets an item start with a colon.
+            // Compose takes DEL as text and any word as an anchor's name, and lets an item start with a colon.
+            Loader::Compose if masked.get(failure.at) == Some(&0x7f) => true,
             Loader::Compose => {
                 let in_word =
                     |at: usize| masked.get(at).is_some_and(|byte| !b" \t\r\n,[]{}".contains(byte));
