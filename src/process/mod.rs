@@ -89,6 +89,7 @@ pub struct ScriptRun {
     pub is_sh: bool,
     pub text: Rc<Text>,
     pub parsed: Parsed,
+    /// By [`Incident::at`].
     pub incidents: Vec<Incident>,
 }
 

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     explanation: "Most tools give a script to `/bin/sh`, and ignore a `#!/bin/bash` line inside it. On \
         Debian and Ubuntu that is dash, which in 0.5.12 has no `pipefail`, `[[`, `source` or arrays. On \
         Red Hat systems it is bash, and BusyBox has most of these, so choose your `/bin/sh`. In a \
-        container, where the image decides, what BusyBox has is only a note. Name bash, or use the POSIX \
+        container or a `#!/bin/sh` file, whose system is not known, what BusyBox has is only a note. Name bash, or use the POSIX \
         spelling.",
     example: Example {
         format: "ansible",
@@ -67,14 +67,16 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 
 fn severity(subject: &Subject<'_>, run: &ScriptRun, feature: &Feature) -> Severity {
     // Such a script looks at its shell first, or tries the option where failing does no harm.
-    let guarded = run.text.as_str().contains("BASH_VERSION")
+    let guarded = run.text.as_str()[subject.part(run)].contains("BASH_VERSION")
         || (*feature == feature::PIPEFAIL && subject.process.note.is_none());
+    // A script file is as likely to be an Alpine image's entrypoint as to be for Debian.
+    let is_file = subject.invocation.typed && subject.invocation.script.is_some();
     let image_decides = run.is_sh
         && run.dialect == Dialect::Dash
-        && subject.in_container()
+        && (subject.in_container() || is_file)
         && subject.invocation.sh.is_none();
     let login_shell = subject.parent.is_none() && subject.has_setting("login shell");
-    // A script by itself says nothing of the system that it is for.
+    // A line by itself says nothing of the system that it is for.
     let system_decides = image_decides || (run.is_sh && subject.invocation.typed);
     match feature.dash_error {
         _ if guarded || login_shell || (image_decides && feature.busybox) => Severity::Note,

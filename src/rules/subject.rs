@@ -101,7 +101,8 @@ impl<'a> Subject<'a> {
 
     pub fn incidents(&self, run: &'a ScriptRun) -> impl Iterator<Item = &'a Incident> {
         let part = self.part(run);
-        run.incidents.iter().filter(move |incident| part.contains(&incident.at))
+        let from = |offset: usize| run.incidents.partition_point(|incident| incident.at < offset);
+        run.incidents[from(part.start)..from(part.end.max(part.start))].iter()
     }
 
     /// The source of some of the words.

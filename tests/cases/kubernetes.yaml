@@ -264,3 +264,15 @@
 - name: a slip in a bare probe's key
   input: "livenessProb:\n  exec:\n    command: [probe]\n"
   finds: ["warning misspelled-key: livenessProb"]
+- name: tasks that pipe a manifest into kubectl are Ansible's
+  input: |
+    - name: Start a pod
+      command:
+        cmd: probe apply -f -
+        stdin: |
+          spec:
+            containers:
+              - name: app
+      register: started
+  format: ansible
+  probes: [[probe, apply, -f, "-"]]

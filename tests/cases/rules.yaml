@@ -125,3 +125,6 @@
   input: "[\"sh\", \"-c\", <<EOT\nprobe a\nEOT\n]"
   format: terraform
   probes: [[probe, a]]
+- name: a script file may be for BusyBox, unless it needs more than BusyBox has
+  input: "#!/bin/sh\n[[ -f x ]]\nprobe {a,b}\n"
+  finds: ["note bashism-under-sh: [[", "warning bashism-under-sh: {a,b}"]

@@ -129,3 +129,11 @@ fn an_ignore_comment_covers_one_rule_in_one_place() {
         assert_eq!(run("check", &input).status, status, "{input}");
     }
 }
+
+#[test]
+fn a_puppet_template_needs_no_extension() {
+    let files = [("templates/api", "#!/bin/sh\nPORT=<%= @port %>\nprobe \"$PORT\"\n")];
+    let reports = run_in(folder(&files).path(), "check --json .", "").json();
+    assert_eq!(reports[0]["findings"], json!([]));
+    assert_eq!(reports[0]["commands"][0]["runs"][0][0], "probe");
+}

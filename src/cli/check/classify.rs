@@ -78,6 +78,10 @@ impl Name {
                 Source::Template(Engine::Terraform)
             }
             Some(engine) => Source::Template(engine),
+            // Puppet needs no extension to render a file.
+            None if self.path.contains("/templates/") && text.contains("<%") => {
+                Source::Template(Engine::Erb)
+            }
             None => Source::File,
         }
     }

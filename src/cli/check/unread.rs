@@ -30,6 +30,9 @@ pub fn in_unknown_format(text: &str) -> Vec<String> {
 
 pub fn in_report(report: &Report) -> Vec<String> {
     let text = &*report.input;
+    if let Some(refusal) = &report.refusal {
+        return vec![refusal.clone()];
+    }
     let mut read = Vec::new();
     for traced in &report.commands {
         read.push(traced.command.span);

@@ -129,7 +129,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
     };
     shell.start_up(&launch);
     let parsed = shell.read(launch.script.clone(), false);
-    let Shell { mut processes, incidents, stopped, .. } = shell;
+    let Shell { mut processes, mut incidents, stopped, .. } = shell;
     let has_more = processes.iter().any(|step| step.unreached);
     let stop = stopped.map(|stop| if has_more { stop + " Past it, it would run:" } else { stop });
     process.note = stop.or(process.note.take());
@@ -137,6 +137,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         processes.iter_mut().for_each(mark_unreached);
     }
     process.children.append(&mut processes);
+    incidents.sort_by_key(|incident| incident.at);
     let is_sh = launch.dialect.is_none();
     process.script =
         Some(Rc::new(ScriptRun { dialect, is_sh, text: launch.script, parsed, incidents }));

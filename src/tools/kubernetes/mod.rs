@@ -62,6 +62,8 @@ fn detect(text: &str) -> Likeness {
     if at_top("apiVersion") && at_top("kind") {
         // Cluster API's reader also reads pod specs, so it may have the whole stream.
         if super::cluster_api::has_commands(text) { Likeness::Likely } else { Likeness::Certain }
+    } else if is_task_list(text, OWN_KEYS) {
+        Likeness::No
     } else if is_other_tools() {
         if has_list("containers") && !has("hosts") && !at_top("jobs") {
             Likeness::Likely
@@ -86,6 +88,15 @@ fn detect(text: &str) -> Likeness {
     } else {
         Likeness::No
     }
+}
+
+/// Ansible tasks may hold a manifest, to pipe into kubectl, but have no container's keys themselves.
+fn is_task_list(text: &str, own_keys: &str) -> bool {
+    let Some(first) = scan::lines(text).next().filter(|first| first.is_item) else { return false };
+    let mut keys =
+        scan::lines(text).filter(|line| line.column <= first.column).filter_map(|line| line.key);
+    (super::ansible::TOOL.detect)(text) >= Likeness::Likely
+        && !keys.any(|key| crate::text::listed(own_keys, key))
 }
 
 /// The items of a `command` or an `args`, pasted without the key.
