@@ -37,7 +37,14 @@ impl Input {
     }
 
     pub fn analyze(&self, options: &Options) -> Outcome<Report> {
-        Ok(analyze(&self.read()?.text, options))
+        self.read()?.analyze(options)
+    }
+}
+
+impl Decoded {
+    pub fn analyze(&self, options: &Options) -> Outcome<Report> {
+        let mut report = analyze(&self.text, options);
+        report.refusal.take().map_or(Ok(report), |refusal| Err(Failure::Unusable(refusal)))
     }
 }
 

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::command::Options;
-use crate::report::{Report, analyze};
+use crate::report::Report;
 use crate::share::visible;
 use arguments::{Action, Arguments};
 use ignores::Ignores;
@@ -51,7 +51,7 @@ fn run(arguments: Arguments) -> Outcome {
         Action::Convert { input, to, command, whole } => {
             convert::equivalent(&input.analyze(&options)?, to, command, whole)?
         }
-        Action::Fix { input } => fixed(&input.read()?, &options),
+        Action::Fix { input } => fixed(&input.read()?, &options)?,
         Action::Check(request) => return check::run(&request, &options),
         Action::Link(request) => link::permalink(&request, options)? + "\n",
     };
@@ -59,13 +59,13 @@ fn run(arguments: Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn fixed(input: &Decoded, options: &Options) -> String {
+fn fixed(input: &Decoded, options: &Options) -> Outcome<String> {
     // Each round of fixes has a new input, in which the comments have moved.
     let has_ignores = !Ignores::of(&input.text).is_empty();
     let wanted =
         |now: &Report, finding: &_| !has_ignores || !Ignores::of(&now.input).covers(finding);
     let mark = if input.marked { "\u{feff}" } else { "" };
-    mark.to_owned() + &analyze(&input.text, options).fixed_input_where(&wanted)
+    Ok(mark.to_owned() + &input.analyze(options)?.fixed_input_where(&wanted))
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

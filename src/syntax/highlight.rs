@@ -101,7 +101,7 @@ fn is_block_marker(rest: &str, leading: bool) -> bool {
         .is_some_and(|after| only(after, |c| matches!(c, '+' | '-' | ' ' | '1'..='9')));
     let name = rest.trim_start_matches(['|', '-', ' ']);
     let closing = leading
-        && !rest.starts_with('-')
+        && !rest.starts_with(['-', ' '])
         && name.len() > 1
         && only(name, |c| c.is_ascii_uppercase() || c == '_');
     indicator || closing || rest.starts_with("<<") || rest.starts_with("@(")

@@ -90,7 +90,9 @@ impl Checked {
         let ignores = Ignores::of(&report.input);
         let (ignored, findings): (Vec<&Finding>, Vec<&Finding>) =
             report.findings.iter().partition(|finding| ignores.covers(finding));
-        self.was_read = true;
+        self.was_read = report.refusal.is_none();
+        self.failure =
+            report.refusal.as_ref().filter(|_| named).map(|why| format!("{}: {why}", self.name));
         self.commands = report.commands.len();
         self.severities = findings.iter().map(|finding| finding.severity).collect();
         self.ignored = ignored.len();
