@@ -198,3 +198,6 @@
   fixed: |
     locals { password = "a b" }
     inline = ["probe --password='${replace(local.password, "'", "'\\''")}'"]
+- name: expressions that begin alike stay two variables
+  input: command = "probe '${f(a.b.c.d.x)}' '${f(a.b.c.d.y)}'"
+  writes: {argv: "[\"probe\", \"__F_A_B_C_D_X__\", \"__F_A_B_C_D_Y__\"]\n"}

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use argvlens::text::limits::INPUT_BYTES;
+use argvlens::text::limits::{COMMANDS, INPUT_BYTES};
 use serde_json::json;
 
 use crate::support::{FAULTY_TASK, argvlens, folder, run, run_in};
@@ -60,6 +60,7 @@ fn unusable_input_exits_with_2_and_says_why() {
         ("explain missing.yaml", &b""[..], "missing.yaml"),
         ("explain", b"echo caf\xe9", "not UTF-8"),
         ("explain", &oversized, "over the limit"),
+        ("fix", "- shell: a\n".repeat(COMMANDS + 1).as_bytes(), "over the limit"),
         ("explain --from nomad", b"", "choose one of"),
         ("convert --to shell/poem", b"", "shell/line"),
         ("explain --set novalue", b"", "NAME=VALUE"),

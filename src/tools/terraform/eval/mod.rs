@@ -207,17 +207,13 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     }
 }
 
-/// A hole named after the first words of `expression`. A variable or a local has its bare name.
+/// A hole named after all of a sensibly sized `expression`, so that two expressions never become
+/// one variable. A variable or a local has its bare name.
 pub fn hole_for(expression: &str, written: Text) -> Hole {
-    let words: String = expression.chars().take(80).collect();
+    let words: String = expression.chars().take(400).collect();
     let words = words.replace("var.", "").replace("local.", "");
     let unreserved = words.strip_suffix('_').filter(|name| listed(RESERVED, name));
-    let mut hole = Hole::new(Stage::Tool, unreserved.unwrap_or(&words), written);
-    if expression.contains(['(', '?', '{']) {
-        let cut = hole.name.match_indices('_').nth(3);
-        hole.name.truncate(cut.map_or(hole.name.len(), |(at, _)| at));
-    }
-    hole
+    Hole::new(Stage::Tool, unreserved.unwrap_or(&words), written)
 }
 
 /// Holes.
