@@ -15,8 +15,9 @@ export async function visit(browser, work) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
   const page = await context.newPage();
   await page.addInitScript((selector) => {
-    window.firstResult = new Promise((resolve) => {
+    window.firstResult = new Promise((resolve, reject) => {
       const look = () => document.querySelector(selector) && resolve(performance.now());
+      addEventListener("error", (event) => reject(event.error));
       new MutationObserver(look).observe(document, { childList: true, subtree: true });
     });
     window.painted = () =>

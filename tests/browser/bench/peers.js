@@ -24,6 +24,9 @@ export async function buildPeers(folder) {
       minify: true,
       format: "esm",
       external: ["fs", "os", "util", "crypto", "node:*"],
+      // Go's loader asks for Node's modules first, and sh-syntax marks it as having no effects.
+      banner: { js: "const require = () => ({});" },
+      ignoreAnnotations: true,
       logLevel: "error",
     });
     const script = `<script type="module" src="${peer}.bundle.js"></script>`;
