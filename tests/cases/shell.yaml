@@ -60,3 +60,7 @@
 - name: an escaped backslash does not continue the line
   input: "probe \\\\\n\nprobe a\n"
   probes: [[probe, '\'], [probe, a]]
+- name: bash skips a loop whose variable has no valid name, and goes on
+  input: for a-b in c; do probe no; done; probe yes
+  probes: [[probe, "yes"]]
+  finds: ["error syntax-error: a-b"]

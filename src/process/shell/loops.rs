@@ -6,9 +6,9 @@ use super::paths::Jump;
 use super::variables::Value;
 use super::{Shell, Status, splits};
 use crate::process::Link;
-use crate::syntax::shell::Dialect;
 use crate::syntax::shell::tree::{List, Part, Word};
-use crate::text::{Text, limits};
+use crate::syntax::shell::{Dialect, is_name};
+use crate::text::{HOLE, Text, limits};
 
 /// How much had been found when a loop began.
 struct Start {
@@ -27,6 +27,18 @@ impl Shell<'_, '_> {
         body: &List,
     ) {
         let variable = self.written(name).to_owned();
+        if !is_name(&variable) && !variable.contains(HOLE) {
+            self.syntax_error(
+                name,
+                "this is not a variable's name".into(),
+                "not a valid identifier".into(),
+            );
+            self.status = Some(false);
+            if !self.is_native_bash() {
+                self.stop("the loop");
+            }
+            return;
+        }
         let values: Vec<Text> = match (words, &self.variables.get("@").value) {
             (Some(words), _) => words.iter().flat_map(|word| self.fields(word)).collect(),
             (None, Value::Array(arguments)) => arguments.clone(),

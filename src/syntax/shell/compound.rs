@@ -97,7 +97,8 @@ impl Parser<'_> {
             return Ok(Form::Count { clauses, body: self.loop_body(opener)? });
         }
         let name = self.required_word()?.range;
-        if !is_name(&self.script[name.clone()]) {
+        // bash looks at the name only when it reaches the loop.
+        if self.dialect != Dialect::Bash && !is_name(&self.script[name.clone()]) {
             return Err(Error { range: name, problem: Problem::Unexpected });
         }
         self.parsed.assigned.push(name.clone());
