@@ -30,6 +30,8 @@ pub enum Action {
     Caret(usize),
     Reveal(usize),
     Scroll(Scroll),
+    /// Whether the card at this position is scrolled down.
+    CardScroll(usize, bool),
     Light(Option<Word>),
     /// The pointer is over this place: a position in the textarea, or an offset in a card's text.
     Point(Surface, usize),

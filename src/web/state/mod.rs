@@ -39,6 +39,8 @@ pub struct State {
     pub reveal: Option<Rc<usize>>,
     caret: usize,
     pub scroll: Scroll,
+    /// The positions of the cards that are scrolled down.
+    pub scrolled_cards: Vec<usize>,
     pub light: Option<Word>,
     /// How many pages of each long list are shown.
     pub pages: usize,
@@ -123,6 +125,7 @@ impl State {
             reveal: None,
             caret: 0,
             scroll: Scroll::default(),
+            scrolled_cards: Vec::new(),
             light: None,
             pages: 1,
             more_tools: false,

@@ -35,6 +35,10 @@ impl State {
             Action::Caret(position) => self.move_caret(self.source.offset(position)),
             Action::Reveal(offset) => self.reveal(offset),
             Action::Scroll(scroll) => self.scroll = scroll,
+            Action::CardScroll(position, scrolled) => {
+                self.scrolled_cards.retain(|known| *known != position);
+                self.scrolled_cards.extend(scrolled.then_some(position));
+            }
             Action::Light(word) => self.light = word,
             Action::Point(Surface::Input, position) => {
                 self.light = self.word_at(Surface::Input, self.source.offset(position));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use web_sys::Event;
+use web_sys::{Element, Event};
 use yew::virtual_dom::ListenerKind;
 
 use super::chips::Chips;
@@ -10,7 +10,7 @@ use super::paint::{Canvas, PAINTED_BYTES};
 use super::widgets::{Choice, bar, button, copy_button, head, paragraph, region, select};
 use super::{Part, same_result};
 use crate::report::{Equivalent, Verdict, detect};
-use crate::text::Span;
+use crate::text::{Span, line_ranges};
 use crate::tools::{self, Target};
 use crate::web::light::Surface;
 use crate::web::source::byte_offset;
@@ -18,9 +18,16 @@ use crate::web::state::{Action, State};
 use crate::web::tag::{Tag, div, span, tag};
 use crate::web::{browser, dispatch};
 
+/// More lines than a listing has room for.
+const LINES_IN_VIEW: usize = 16;
+
 pub static CARDS: Part = Part {
     view: cards,
-    unchanged: |a, b| same_result(a, b) && a.light == b.light && a.cards() == b.cards(),
+    unchanged: |a, b| {
+        same_result(a, b)
+            && (a.light, &a.scrolled_cards) == (b.light, &b.scrolled_cards)
+            && a.cards() == b.cards()
+    },
 };
 
 fn cards(state: &State) -> Tag {
@@ -61,7 +68,7 @@ fn card(state: &State, position: usize, target: &'static Target) -> Tag {
     let lit = if equivalent.is_some() { state.lit(surface) } else { Vec::new() };
     region("panel card", target.card)
         .child(bar("h3", target.card).maybe(variants).maybe(copy))
-        .maybe(written.map(|written| listing(&written, surface, &lit)))
+        .maybe(written.map(|written| listing(state, &written, position, &lit)))
         .maybe(equivalent.map(|found| footer(state, &found, Chips::new(surface, lit, 1))))
 }
 
@@ -78,36 +85,52 @@ fn variant_title(target: &Target) -> &'static str {
     }
 }
 
-fn listing(equivalent: &Rc<Equivalent>, surface: Surface, lit: &[Span]) -> Tag {
+/// The lines that are out of view are a block of their own, which is coloured only once it is
+/// scrolled to, and which a change to the lines above does not lay out again.
+fn listing(state: &State, equivalent: &Equivalent, position: usize, lit: &[Span]) -> Tag {
     let shown = head(&equivalent.text, PAINTED_BYTES / 4);
-    let mut canvas = Canvas::new(shown, 0);
+    let fold = line_ranges(shown).nth(LINES_IN_VIEW).map_or(shown.len(), |line| line.start);
+    let mut listing = tag("pre", "")
+        .attr("tabindex", "0")
+        .on(ListenerKind::onscroll, move |event| {
+            let listing: Element = browser::target(event);
+            dispatch(Action::CardScroll(position, listing.scroll_top() > 0));
+        })
+        .on(ListenerKind::onmousemove, move |event| {
+            let point = |at| Action::Point(Surface::Card(position), at);
+            dispatch(pointed_offset(event).map_or(Action::Light(None), point));
+        })
+        .sends(ListenerKind::onmouseleave, Action::Light(None));
+    for part in [0..fold, fold..shown.len()].into_iter().filter(|part| !part.is_empty()) {
+        let mut canvas = Canvas::new(&shown[part.clone()], part.start);
+        if part.start == 0 || state.scrolled_cards.contains(&position) {
+            colour(&mut canvas, equivalent);
+            canvas.light(lit);
+        }
+        listing.add(canvas.draw(tag("span", "lines"), part, &['\n', '\t']));
+    }
+    if shown.len() < equivalent.text.len() { listing.attr("data-cut", "") } else { listing }
+}
+
+fn colour(canvas: &mut Canvas<'_>, equivalent: &Equivalent) {
     if let Some(tool) = tools::tool(equivalent.target.format) {
         canvas.highlight(tool.language);
     }
     if let Some(traced) = &equivalent.read_back {
         canvas.command(traced);
     }
-    canvas.light(lit);
-    let listing = tag("pre", "")
-        .attr("tabindex", "0")
-        .on(ListenerKind::onmousemove, move |event| {
-            dispatch(
-                pointed_offset(event).map_or(Action::Light(None), |at| Action::Point(surface, at)),
-            );
-        })
-        .sends(ListenerKind::onmouseleave, Action::Light(None));
-    let listing = canvas.draw(listing, 0..shown.len(), &['\n', '\t']);
-    if shown.len() < equivalent.text.len() { listing.attr("data-cut", "") } else { listing }
 }
 
 /// Where the pointer is in a listing's text.
 fn pointed_offset(event: &Event) -> Option<usize> {
     let (node, position) = browser::pointed_at(event)?;
     let mut offset = byte_offset(&node.node_value()?, position, false);
-    let mut run = node.parent_node()?;
-    while let Some(before) = run.previous_sibling() {
-        offset += before.text_content()?.len();
-        run = before;
+    let run = node.parent_node()?;
+    for mut node in [run.parent_node()?, run] {
+        while let Some(before) = node.previous_sibling() {
+            offset += before.text_content()?.len();
+            node = before;
+        }
     }
     Some(offset)
 }

@@ -8,6 +8,8 @@ const TEN_MEGABITS = {
   downloadThroughput: 1_250_000,
   uploadThroughput: 1_250_000,
 };
+/** Milliseconds between a paint and the next key, as for a very fast typist. */
+const KEY_PAUSE = 50;
 const RESULT = "ol li, ul li";
 
 /** Runs `work` on a page with an empty cache. */
@@ -119,6 +121,7 @@ export async function keystrokes(page, anchor, count) {
     addEventListener("paste", () => (key = {}), true);
   }, anchor);
   const keys = await sample(count, async (index) => {
+    await page.waitForTimeout(KEY_PAUSE);
     await page.keyboard.press(index % 8 < 4 ? "x" : "Backspace");
     return page.evaluate(() => window.keys);
   });
