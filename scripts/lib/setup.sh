@@ -85,5 +85,7 @@ need_firefox() {
 build_site() {
   need_site_tools
   step "Building the site"
-  trunk build --release
+  # Vector moves make the engine smaller, and its panic messages must not name the builder's home.
+  local flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=")
+  CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") trunk build --release
 }

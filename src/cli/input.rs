@@ -13,6 +13,8 @@ use crate::report::{Report, analyze};
 use crate::text::limits::INPUT_BYTES;
 
 const STANDARD_INPUT: &str = "-";
+/// Room for most files, which then take one read.
+const USUAL_BYTES: usize = 64 << 10;
 
 #[derive(Args)]
 pub struct Input {
@@ -64,7 +66,7 @@ pub fn decode(path: &Path) -> io::Result<Decoded> {
     };
     let source: Box<dyn Read> =
         if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
     if source.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > INPUT_BYTES {
         return oversized();
     }

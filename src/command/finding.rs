@@ -54,6 +54,16 @@ pub struct Finding {
 }
 
 impl Rule {
+    /// The page shows only the name, so its download leaves the rest out.
+    pub const fn new(name: &'static str, explanation: &'static str, example: Example) -> Self {
+        match cfg!(target_arch = "wasm32") {
+            true => {
+                Self { name, explanation: "", example: Example { format: "", bad: "", good: "" } }
+            }
+            false => Self { name, explanation, example },
+        }
+    }
+
     pub fn error(&'static self, span: Span, message: impl Into<String>) -> Finding {
         self.finding(Severity::Error, span, message.into())
     }

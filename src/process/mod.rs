@@ -59,8 +59,9 @@ impl Process {
 }
 
 fn program_name(argv: &[Text]) -> &str {
-    let name = argv.first().and_then(|path| path.as_str().rsplit('/').next()).unwrap_or_default();
-    if name.contains(crate::text::HOLE) { "" } else { name }
+    let path = argv.first().map_or("", Text::as_str);
+    let name = &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
+    if !name.is_ascii() && name.contains(crate::text::HOLE) { "" } else { name }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use super::wrappers::{self, Start};
 use super::{Context, Process, ShellArgv, ShellInput, Starter};
 use crate::command::{Invocation, Options, Reading, Script};
 use crate::syntax::shell::Dialect;
-use crate::text::{Span, Text, limits};
+use crate::text::{Span, Text, limits, sort_by};
 
 /// A place where following stopped short.
 pub enum Gap {
@@ -112,14 +112,14 @@ impl<'a> Tracer<'a> {
             let offset =
                 |step: &Process| if let Starter::Shell(site) = &step.starter { site.at } else { 0 };
             let mut offsets: Vec<_> = steps.iter().map(offset).zip(0..).collect();
-            offsets.sort_unstable();
+            sort_by(&mut offsets, Ord::cmp);
             Shared { text: script.text.clone(), shell, steps, offsets }
         });
         let from = |offset: usize| shared.offsets.partition_point(|&(at, _)| at < offset);
         let own =
             &shared.offsets[from(script.part.start)..from(script.part.end.max(script.part.start))];
         let mut order: Vec<_> = own.iter().map(|&(at, index)| (index, at)).collect();
-        order.sort_unstable();
+        sort_by(&mut order, Ord::cmp);
         let mut root = shared.shell.clone();
         root.children = order.iter().map(|&(index, _)| shared.steps[index].clone()).collect();
         let all_reached = root.children.iter().all(|step| !step.unreached);

@@ -1,7 +1,6 @@
 //! Reading an input one document at a time.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Document, Report, Source, Traced, paste};
@@ -9,7 +8,7 @@ use crate::command::{Options, Reading};
 use crate::process::{Budget, Tracer};
 use crate::rules;
 use crate::syntax::Language;
-use crate::text::{Text, limits, line_ranges};
+use crate::text::{Set, Text, limits, line_ranges, sort_by_key};
 use crate::tools::{self, Likeness, TOOLS, Tool};
 
 pub fn analyze(input: &str, options: &Options) -> Report {
@@ -23,6 +22,8 @@ pub struct Analysis {
     /// How much of `text` has been read.
     done: usize,
     budget: Budget,
+    /// Whether the rules are run.
+    judges: bool,
 }
 
 impl Analysis {
@@ -67,7 +68,12 @@ impl Analysis {
             documents: Vec::new(),
             reread_bytes: Cell::new(0),
         };
-        Self { report, text, done: 0, budget: Budget::default() }
+        Self { report, text, done: 0, budget: Budget::default(), judges: true }
+    }
+
+    /// Finishes where only what runs is wanted, and not what is wrong with it.
+    pub(super) fn commands(self) -> Vec<Traced> {
+        Self { judges: false, ..self }.finish().commands
     }
 
     /// Reads the next document. Returns `false` when there was none left.
@@ -97,9 +103,9 @@ impl Analysis {
             (self.report.commands, self.report.findings, self.report.variables) =
                 Default::default();
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::default();
         self.report.variables.retain(|variable| seen.insert(variable.name.clone()));
-        self.report.findings.sort_by_key(|finding| finding.span);
+        sort_by_key(&mut self.report.findings, |finding| finding.span);
         self.report
     }
 
@@ -149,14 +155,16 @@ impl Analysis {
             return;
         }
         let mut tracer = Tracer::new(&self.report.options, self.budget);
-        reading.findings.sort_by_key(|finding| finding.span);
+        sort_by_key(&mut reading.findings, |finding| finding.span);
         let mut found = Vec::new();
         for mut command in std::mem::take(&mut reading.commands) {
             command.label.insert_str(0, outer_label);
             let traced = Traced::new(command, tool, &mut tracer);
             let roots =
                 if traced.processes.is_empty() { &traced.refused } else { &traced.processes };
-            found.extend(rules::check(&traced.command, roots, &reading.findings));
+            if self.judges {
+                found.extend(rules::check(&traced.command, roots, &reading.findings));
+            }
             self.report.commands.push(traced);
         }
         reading.findings.extend(found.into_iter().chain(tracer.gaps.into_iter().map(rules::gap)));

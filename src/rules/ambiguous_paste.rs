@@ -2,13 +2,13 @@
 
 use crate::command::{Example, Rule};
 
-pub static RULE: Rule = Rule {
-    name: "ambiguous-paste",
-    explanation: "The pasted text has lost something that decides the argv, such as its indentation or the \
+pub static RULE: Rule = Rule::new(
+    "ambiguous-paste",
+    "The pasted text has lost something that decides the argv, such as its indentation or the \
         boundaries between arguments. The note says what was assumed. Paste the original file to be sure.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "Command:\n  sleep\n  10\n",
         good: "command: [sleep, \"10\"]\n",
     },
-};
+);

@@ -7,19 +7,19 @@ use crate::syntax::shell::Dialect;
 use crate::syntax::shell::feature::{self, Feature};
 use crate::text::{Span, Text};
 
-pub static RULE: Rule = Rule {
-    name: "bashism-under-sh",
-    explanation: "Most tools give a script to `/bin/sh`, and ignore a `#!/bin/bash` line inside it. On \
+pub static RULE: Rule = Rule::new(
+    "bashism-under-sh",
+    "Most tools give a script to `/bin/sh`, and ignore a `#!/bin/bash` line inside it. On \
         Debian and Ubuntu that is dash, which in 0.5.12 has no `pipefail`, `[[`, `source` or arrays. On \
         Red Hat systems it is bash, and BusyBox has most of these, so choose your `/bin/sh`. In a \
         container or a `#!/bin/sh` file, whose system is not known, what BusyBox has is only a note. Name bash, or use the POSIX \
         spelling.",
-    example: Example {
+    Example {
         format: "ansible",
         bad: "- shell: set -o pipefail; make | tee log\n",
         good: "- shell: set -o pipefail; make | tee log\n  args:\n    executable: /bin/bash\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let Some(run) = subject.process.script.as_deref().filter(|run| run.dialect != Dialect::Bash)

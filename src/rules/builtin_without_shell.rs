@@ -6,17 +6,17 @@ use crate::process::{Kind, is_builtin};
 use crate::syntax::shell::{name_length, quote};
 use crate::text::{Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "builtin-without-shell",
-    explanation: "`cd`, `source`, `export`, `if`, `!` and `NAME=value` are parts of the shell, not \
+pub static RULE: Rule = Rule::new(
+    "builtin-without-shell",
+    "`cd`, `source`, `export`, `if`, `!` and `NAME=value` are parts of the shell, not \
         programs, so a tool that looks the first word up as a file fails. Use a shell, or the tool's own \
         setting for the directory or the environment.",
-    example: Example {
+    Example {
         format: "ansible",
         bad: "- command: cd /srv && make\n",
         good: "- shell: cd /srv && make\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let Some((word, rest)) = subject.argv().split_first() else { return };

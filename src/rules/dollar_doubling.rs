@@ -2,14 +2,14 @@
 
 use crate::command::{Example, Rule};
 
-pub static RULE: Rule = Rule {
-    name: "dollar-doubling",
-    explanation: "Kubernetes turns every `$$` into `$`, so the shell's process ID has to be written \
+pub static RULE: Rule = Rule::new(
+    "dollar-doubling",
+    "Kubernetes turns every `$$` into `$`, so the shell's process ID has to be written \
         `$$$$`. Terraform only does so before `{`, so `$$HOME` reaches the shell as its process ID \
         followed by `HOME`.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command: [sh, -c, 'echo $$ > /run/app.pid']\n",
         good: "command: [sh, -c, 'echo $$$$ > /run/app.pid']\n",
     },
-};
+);

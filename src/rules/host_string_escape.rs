@@ -2,14 +2,14 @@
 
 use crate::command::{Example, Rule};
 
-pub static RULE: Rule = Rule {
-    name: "host-string-escape",
-    explanation: "A quoted HCL string and a double-quoted YAML or Puppet string read backslashes before the \
+pub static RULE: Rule = Rule::new(
+    "host-string-escape",
+    "A quoted HCL string and a double-quoted YAML or Puppet string read backslashes before the \
         command does. HCL and YAML reject an escape that they do not know. Double the backslash, or use a \
         string style that has no escapes.",
-    example: Example {
+    Example {
         format: "terraform",
         bad: "provisioner \"local-exec\" {\n  command = \"grep 'v2\\.1' release\"\n}\n",
         good: "provisioner \"local-exec\" {\n  command = \"grep 'v2\\\\.1' release\"\n}\n",
     },
-};
+);

@@ -6,17 +6,17 @@ use crate::command::{Example, Finding, Rule};
 use crate::process::{ShellArgv, ShellInput, split_plain};
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "interpreter-without-c",
-    explanation: "Without `-c` before it, a shell takes its first argument for the name of a script \
+pub static RULE: Rule = Rule::new(
+    "interpreter-without-c",
+    "Without `-c` before it, a shell takes its first argument for the name of a script \
         file. Terraform's `interpreter` adds no `-c` of its own, and a stray `|` before `-c` has the same \
         effect. Add `-c`, or move it.",
-    example: Example {
+    Example {
         format: "terraform",
         bad: "provisioner \"local-exec\" {\n  interpreter = [\"bash\"]\n  command     = \"echo hi\"\n}\n",
         good: "provisioner \"local-exec\" {\n  interpreter = [\"bash\", \"-c\"]\n  command     = \"echo hi\"\n}\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (argv, name) = (subject.argv(), subject.process.name());

@@ -7,17 +7,17 @@ use crate::command::{Example, Finding, Fix, Rule, Severity};
 use crate::syntax::shell::tree::Quotes;
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "invisible-characters",
-    explanation: "Word processors, chat and Windows editors swap in characters that look right. To a \
+pub static RULE: Rule = Rule::new(
+    "invisible-characters",
+    "Word processors, chat and Windows editors swap in characters that look right. To a \
         shell, a carriage return, a no-break space, a curly quote and a long dash are all ordinary \
         letters of a word. They are never repaired in silence: the fix replaces them.",
-    example: Example {
+    Example {
         format: "shell",
         bad: "grep “two words” notes\n",
         good: "grep \"two words\" notes\n",
     },
-};
+);
 
 struct Lookalike {
     name: &'static str,

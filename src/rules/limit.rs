@@ -3,16 +3,12 @@
 use crate::command::{Example, Finding, Rule};
 use crate::text::Span;
 
-pub static RULE: Rule = Rule {
-    name: "limit",
-    explanation: "The input is nested or expands beyond a [limit](limits.md). What lies past it is not read, \
+pub static RULE: Rule = Rule::new(
+    "limit",
+    "The input is nested or expands beyond a [limit](limits.md). What lies past it is not read, \
         or is shown as unknown.",
-    example: Example {
-        format: "shell",
-        bad: "touch file{1..100000}\n",
-        good: "touch file{1..10}\n",
-    },
-};
+    Example { format: "shell", bad: "touch file{1..100000}\n", good: "touch file{1..10}\n" },
+);
 
 /// `what` is counted: "levels of nesting".
 pub fn exceeded(span: Span, limit: usize, what: &str) -> Finding {

@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Fix, Rule, Severity};
 use crate::process::{ShellArgv, ShellInput};
 use crate::text::{Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "literal-quotes",
-    explanation: "Only a shell removes quotes from the middle of a word. In a list, `--name=\"a b\"` \
+pub static RULE: Rule = Rule::new(
+    "literal-quotes",
+    "Only a shell removes quotes from the middle of a word. In a list, `--name=\"a b\"` \
         reaches the program with its quotes. Remove them, or put them round the whole item, where they \
         belong to the file's own syntax.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command:\n  - serve\n  - --root=\"/srv/www\"\n",
         good: "command:\n  - serve\n  - --root=/srv/www\n",
     },
-};
+);
 
 /// These are often given text whose quotes are meant.
 const TAKES_QUOTES: &str =

@@ -3,16 +3,16 @@
 use crate::command::{Example, Finding, Fix, Rule};
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "misspelled-key",
-    explanation: "The key is one slip away from one that holds a command. The tool rejects it or ignores it, \
+pub static RULE: Rule = Rule::new(
+    "misspelled-key",
+    "The key is one slip away from one that holds a command. The tool rejects it or ignores it, \
         and either way the command does not run.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "containers:\n  - name: app\n    livenessProb:\n      exec:\n        command: [ping]\n",
         good: "containers:\n  - name: app\n    livenessProbe:\n      exec:\n        command: [ping]\n",
     },
-};
+);
 
 /// The key among `known` that `key` is a slip for. The caller first rules out the tool's other keys.
 pub fn intended<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {

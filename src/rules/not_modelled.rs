@@ -2,9 +2,9 @@
 
 use crate::command::{Example, Rule};
 
-pub static RULE: Rule = Rule {
-    name: "not-modelled",
-    explanation: "The text uses something that argvlens does not model, so part of the answer is missing. \
+pub static RULE: Rule = Rule::new(
+    "not-modelled",
+    "The text uses something that argvlens does not model, so part of the answer is missing. \
         It is said aloud so that silence never looks like a pass.",
-    example: Example { format: "shell", bad: "fish -c 'echo hi'\n", good: "sh -c 'echo hi'\n" },
-};
+    Example { format: "shell", bad: "fish -c 'echo hi'\n", good: "sh -c 'echo hi'\n" },
+);

@@ -3,17 +3,17 @@
 use super::subject::{Subject, excerpt};
 use crate::command::{Example, Finding, Fix, Place, Rule, Severity};
 
-pub static RULE: Rule = Rule {
-    name: "operator-in-outer-shell",
-    explanation: "The shell that reads the line opens its redirections before `sudo` starts, so they \
+pub static RULE: Rule = Rule::new(
+    "operator-in-outer-shell",
+    "The shell that reads the line opens its redirections before `sudo` starts, so they \
         are made as the user who typed it. Pipe into `sudo tee`. The same holds for `ssh`, `docker exec` \
         and `kubectl exec`, where it is usually meant; the tree shows on which side each operator is.",
-    example: Example {
+    Example {
         format: "shell",
         bad: "sudo echo 1 > /proc/sys/vm/drop_caches\n",
         good: "echo 1 | sudo tee /proc/sys/vm/drop_caches\n",
     },
-};
+);
 
 const OWNED_BY_ROOT: [&str; 7] =
     ["/etc/", "/usr/", "/sys/", "/proc/sys", "/boot/", "/lib/", "/root/"];

@@ -5,16 +5,16 @@ use crate::command::{Change, Example, Finding, Rule, Severity};
 use crate::syntax::shell::name_length;
 use crate::text::Origin;
 
-pub static RULE: Rule = Rule {
-    name: "outer-layer-expands",
-    explanation: "Terraform, Puppet, Compose, systemd and clusterctl expand `$` themselves, before any shell \
+pub static RULE: Rule = Rule::new(
+    "outer-layer-expands",
+    "Terraform, Puppet, Compose, systemd and clusterctl expand `$` themselves, before any shell \
         sees the text, and shell quotes do not stop them. Escape the dollar in the tool's own way.",
-    example: Example {
+    Example {
         format: "terraform",
         bad: "provisioner \"local-exec\" {\n  command = \"TAG=$(date +%s); ship ${TAG}\"\n}\n",
         good: "provisioner \"local-exec\" {\n  command = \"TAG=$(date +%s); ship $${TAG}\"\n}\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     // Deeper down, references belong to the shells in between.

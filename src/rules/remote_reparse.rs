@@ -4,17 +4,17 @@ use super::subject::{Subject, as_line, excerpt};
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::text::{Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "remote-reparse",
-    explanation: "`ssh` joins its words with spaces and the remote shell splits them again, so the \
+pub static RULE: Rule = Rule::new(
+    "remote-reparse",
+    "`ssh` joins its words with spaces and the remote shell splits them again, so the \
         quotes that your own shell removed protect nothing there. Pass the remote command as one quoted \
         string, with its own quotes inside.",
-    example: Example {
+    Example {
         format: "shell",
         bad: "ssh web1 touch 'two words'\n",
         good: "ssh web1 \"touch 'two words'\"\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let Some(run) = subject.process.script.as_ref().filter(|_| subject.process.name() == "ssh")

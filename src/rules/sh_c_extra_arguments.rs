@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::{ShellArgv, ShellInput};
 use crate::text::{Exposure, Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "sh-c-extra-arguments",
-    explanation: "`sh -c` takes one argument as its script. The next becomes `$0` and the rest `$1`, \
+pub static RULE: Rule = Rule::new(
+    "sh-c-extra-arguments",
+    "`sh -c` takes one argument as its script. The next becomes `$0` and the rest `$1`, \
         `$2` and so on, so they vanish unless the script uses them. A YAML `|` copied into a list is a \
         common cause: the bar becomes the script. Put the whole script in one item.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command: [sh, -c, echo, hello]\n",
         good: "command: [sh, -c, echo hello]\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let Some(run) = &subject.process.script else { return };
@@ -33,8 +33,9 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
     let names_script =
         extras[0].as_str().ends_with("sh")
+            || extras[0].is_empty()
             || listed(
-                "_ - --  x . dummy ignored inline script entrypoint placeholder arg0 argv0 cmd",
+                "_ - -- x . dummy ignored inline script entrypoint placeholder arg0 argv0 cmd",
                 extras[0].as_str(),
             )
             || subject.process.children.iter().any(|child| {

@@ -5,16 +5,16 @@ use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::ShellArgv;
 use crate::text::{Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "shell-syntax-without-shell",
-    explanation: "`|`, `&&`, `>`, `*` and `$(…)` mean something only to a shell. Where the tool starts \
+pub static RULE: Rule = Rule::new(
+    "shell-syntax-without-shell",
+    "`|`, `&&`, `>`, `*` and `$(…)` mean something only to a shell. Where the tool starts \
         the program itself, they are ordinary arguments. Use the tool's shell form, or `sh -c`.",
-    example: Example {
+    Example {
         format: "ansible",
         bad: "- command: report --daily > /tmp/report\n",
         good: "- shell: report --daily > /tmp/report\n",
     },
-};
+);
 
 /// These have operands that look like operators.
 const TAKES_OPERATORS: &str = "expr test [ tr find tmux parallel eval dpkg bc nft";

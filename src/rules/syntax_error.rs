@@ -4,12 +4,12 @@ use super::subject::Subject;
 use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::IncidentKind;
 
-pub static RULE: Rule = Rule {
-    name: "syntax-error",
-    explanation: "The file, the template or the shell script does not parse, or the tool refuses what it says. \
+pub static RULE: Rule = Rule::new(
+    "syntax-error",
+    "The file, the template or the shell script does not parse, or the tool refuses what it says. \
         Nothing past this point runs.",
-    example: Example { format: "shell", bad: "echo \"unclosed\n", good: "echo \"closed\"\n" },
-};
+    Example { format: "shell", bad: "echo \"unclosed\n", good: "echo \"closed\"\n" },
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     for run in subject.scripts() {

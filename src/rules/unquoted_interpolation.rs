@@ -7,18 +7,18 @@ use crate::syntax::shell::parse;
 use crate::syntax::shell::tree::Quotes;
 use crate::text::{Hole, Origin, Stage, Text};
 
-pub static RULE: Rule = Rule {
-    name: "unquoted-interpolation",
-    explanation: "The tool pastes a variable into the script before the shell reads it, so spaces, \
+pub static RULE: Rule = Rule::new(
+    "unquoted-interpolation",
+    "The tool pastes a variable into the script before the shell reads it, so spaces, \
         quotes and `;` in the value become shell syntax. Quotes round the reference do not help, since \
         the value can close them. Pass it through the environment or an argv list, or use the tool's \
         quoting filter. It is a warning where the paste gives a value that breaks, and otherwise a note.",
-    example: Example {
+    Example {
         format: "ansible",
         bad: "- shell: login --password={{ secret }}\n  vars:\n    secret: red;fox\n",
         good: "- shell: login --password={{ secret | quote }}\n  vars:\n    secret: red;fox\n",
     },
-};
+);
 
 const FREE_TEXT: [&str; 9] =
     ["pass", "secret", "token", "phrase", "title", "message", "body", "comment", "branch"];

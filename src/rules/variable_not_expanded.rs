@@ -4,18 +4,18 @@ use super::subject::{Subject, as_line, excerpt, references};
 use crate::command::{Change, Example, Finding, Rule, Severity};
 use crate::text::{limits, listed};
 
-pub static RULE: Rule = Rule {
-    name: "variable-not-expanded",
-    explanation: "With no shell, `$NAME` reaches the program as those very characters. Use the \
+pub static RULE: Rule = Rule::new(
+    "variable-not-expanded",
+    "With no shell, `$NAME` reaches the program as those very characters. Use the \
         tool's own syntax, such as `$(NAME)` in a container's `args`, or run the command through a \
         shell. Kubernetes expands nothing in a lifecycle hook, and in a probe only variables that have \
         a literal `value`.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command: [serve, --port=$PORT]\nenv:\n  - {name: PORT, value: '80'}\n",
         good: "command: [serve, --port=$(PORT)]\nenv:\n  - {name: PORT, value: '80'}\n",
     },
-};
+);
 
 /// These expand variables themselves, or have a `$` of their own.
 const EXPANDS: &str = "sh bash dash ash zsh envsubst awk sed perl php ruby grep jq pwsh powershell";

@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Rule, Severity};
 use crate::process::{Kind, ShellArgv, split_plain};
 use crate::text::{Text, listed};
 
-pub static RULE: Rule = Rule {
-    name: "words-in-one-item",
-    explanation: "Each item of a list is one argument, and nothing splits it. A whole command line in \
+pub static RULE: Rule = Rule::new(
+    "words-in-one-item",
+    "Each item of a list is one argument, and nothing splits it. A whole command line in \
         the first item is taken for the program's name, and `--port 80` for one unknown option. Give \
         each word an item, or hand the line to `sh -c` if it needs a shell.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command: [\"serve --port 80\"]\n",
         good: "command: [serve, --port, \"80\"]\n",
     },
-};
+);
 
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     if subject.process.kind != Kind::Program {

@@ -1,6 +1,7 @@
 //! Changes to the pasted input.
 
 use super::Span;
+use crate::text::sort_by_key;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -12,7 +13,7 @@ pub struct Edit {
 /// and insertions at one place keep their order.
 pub fn apply(input: &str, edits: &[Edit]) -> Option<String> {
     let mut ordered: Vec<&Edit> = edits.iter().collect();
-    ordered.sort_by_key(|edit| edit.span);
+    sort_by_key(&mut ordered, |edit| edit.span);
     ordered.dedup();
     let mut output = String::with_capacity(input.len());
     let mut copied = 0;

@@ -42,7 +42,11 @@ impl Hole {
     /// `expression` is reduced to an identifier: `host.ips[0]` is named `host_ips_0`.
     pub fn new(stage: Stage, expression: &str, written: Text) -> Self {
         let words = expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let mut name = String::new();
+        for word in words.filter(|word| !word.is_empty()) {
+            name.push_str(if name.is_empty() { "" } else { "_" });
+            name.push_str(word);
+        }
         if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             name.insert_str(0, "value");
         }

@@ -43,6 +43,9 @@
 - name: the placeholder idiom
   input: sh -c 'probe "$1"' _ one; sh -c -e 'probe "$0"' zero
   finds: []
+- name: an empty word is a placeholder too
+  input: sh -c 'probe a' ''
+  finds: []
 - name: a bar before -c is a file's name
   input: "command: [sh, '|', -c, probe a, probe b]"
   from: kubernetes

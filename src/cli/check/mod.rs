@@ -3,13 +3,12 @@
 mod classify;
 mod file;
 mod unread;
+mod walk;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use ignore::WalkBuilder;
 use rayon::prelude::*;
 
 use super::{Failure, Outcome, counted, print, tell};
@@ -37,10 +36,10 @@ pub struct Request {
 }
 
 pub fn run(request: &Request, options: &Options) -> Outcome {
-    let (files, mut failures) = files(&request.paths);
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| Failure::Unusable(format!("cannot start threads: {error}")))?;
-    let check = |(path, named): (&PathBuf, &bool)| {
+    let (files, mut failures) = walk::files(&request.paths, pool.current_num_threads());
+    let check = |(path, named): &(PathBuf, bool)| {
         file::check(path, *named && !request.skip_unknown, request, options)
     };
     let checked: Vec<Checked> = pool.install(|| files.par_iter().filter_map(check).collect());
@@ -53,30 +52,6 @@ pub fn run(request: &Request, options: &Options) -> Outcome {
     failures.iter().for_each(|failure| tell(failure));
     let serious = checked.iter().flat_map(|file| &file.severities).any(|it| *it > Severity::Note);
     Ok(ExitCode::from(if failures.is_empty() { u8::from(serious) } else { 2 }))
-}
-
-/// Each file once, in order, with whether it was named outright; and the folders that failed.
-fn files(paths: &[PathBuf]) -> (BTreeMap<PathBuf, bool>, Vec<String>) {
-    let (mut files, mut failures) = (BTreeMap::new(), Vec::new());
-    for path in paths {
-        if !path.is_dir() {
-            files.insert(path.clone(), true);
-            continue;
-        }
-        let mut walk = WalkBuilder::new(path);
-        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-        for entry in walk.build() {
-            match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                    let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-                    files.entry(path.to_owned()).or_insert(false);
-                }
-                Ok(_) => {}
-                Err(error) => failures.push(error.to_string()),
-            }
-        }
-    }
-    (files, failures)
 }
 
 fn summary(checked: &[Checked], seen: usize, request: &Request) -> String {

@@ -33,8 +33,9 @@ pub fn in_report(report: &Report) -> Vec<String> {
     if let Some(refusal) = &report.refusal {
         return vec![refusal.clone()];
     }
+    let candidates = Vec::from_iter(candidates(text, report.format.id, report.format.language));
     let mut read = Vec::new();
-    for traced in &report.commands {
+    for traced in report.commands.iter().filter(|_| !candidates.is_empty()) {
         read.push(traced.command.span);
         // An anchor or a job's template gives a command text from elsewhere in the file.
         let script = traced.script();
@@ -50,9 +51,8 @@ pub fn in_report(report: &Report) -> Vec<String> {
         let before = read.partition_point(|span| span.start < line.end);
         before > 0 && read[before - 1].end > line.start
     };
-    let candidates = candidates(text, report.format.id, report.format.language);
     let missed: Vec<usize> =
-        candidates.filter(|line| !is_read(line)).map(|line| line.start).collect();
+        candidates.iter().filter(|line| !is_read(line)).map(|line| line.start).collect();
     let raised = |name: &str| -> Vec<usize> {
         let findings = report.findings.iter().filter(|it| it.rule.name == name);
         findings.map(|finding| finding.span.start).collect()
@@ -99,7 +99,8 @@ fn candidates<'a>(
 fn first_value(line: &str, below: &str, format: &str) -> Option<usize> {
     let line = line.trim_start_matches(['-', ' ', '"']);
     line.starts_with(['a', 'b', 'c', 'e', 'p', 'r', 's']).then_some(())?;
-    let (key, value) = line.split_once(':')?;
+    let colon = memchr::memchr(b':', line.as_bytes())?;
+    let (key, value) = (&line[..colon], &line[colon + 1..]);
     let key = key.trim_end_matches('"');
     (listed(YAML_KEYS, key) || OWN_KEYS.contains(&(key, format))).then_some(())?;
     match value.split(" #").next()?.trim_end_matches(',').trim() {

@@ -69,7 +69,7 @@ impl Shell<'_, '_> {
         self.variables.put("@", Variable::new(Value::Array(argv[1..].to_vec())));
         self.statement(body);
         self.land(from, Jump::Return);
-        self.variables.restore("@".into(), arguments);
+        self.variables.restore("@", arguments);
         self.drop_locals();
         (self.source, self.loops) = outer;
         self.tracer.leave();
@@ -100,7 +100,7 @@ impl Shell<'_, '_> {
         for (name, hidden) in locals.unwrap_or_default() {
             let switch = self.local_switch(&name);
             match self.variables.option(&switch) {
-                Some(true) => self.variables.restore(name, hidden),
+                Some(true) => self.variables.restore(&name, hidden),
                 None => self.variables.set(&name, Value::Unknown),
                 Some(false) => {}
             }

@@ -33,7 +33,7 @@ use variables::{Value, Variables};
 use super::{Context, Incident, IncidentKind, Link, Process, Redirect, ScriptRun, Tracer};
 use crate::syntax::shell::feature::Feature;
 use crate::syntax::shell::{Dialect, Parsed, Problem, parse, parse_as};
-use crate::text::{Exposure, Hole, Stage, Text, limits, listed};
+use crate::text::{Exposure, Hole, Stage, Text, limits, listed, sort_by_key};
 
 /// How a shell is started.
 pub(super) struct Launch<'a> {
@@ -137,7 +137,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         processes.iter_mut().for_each(mark_unreached);
     }
     process.children.append(&mut processes);
-    incidents.sort_by_key(|incident| incident.at);
+    sort_by_key(&mut incidents, |incident| incident.at);
     let is_sh = launch.dialect.is_none();
     process.script =
         Some(Rc::new(ScriptRun { dialect, is_sh, text: launch.script, parsed, incidents }));

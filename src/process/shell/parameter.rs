@@ -82,8 +82,6 @@ impl Shell<'_, '_> {
         };
         let spreads = name == "@"
             || parameter.index.as_ref().is_some_and(|index| self.written(&index.range) == "@");
-        let unknown = self.unknown(range);
-        let reference = Hole { name, ..unknown.clone() };
         match result {
             Found::Inherited(hole) => {
                 chunks.push(Chunk::new(self.tracer.reading.resolve(hole), role))
@@ -91,6 +89,7 @@ impl Shell<'_, '_> {
             Found::Unset if spreads => {}
             Found::Unset => chunks.push(Chunk::new(Text::new(), role)),
             Found::One(value) if self.spend(value.len() / 64, range) => {
+                let reference = Hole { name, ..self.unknown(range) };
                 chunks.push(Chunk::new(Text::filled(reference, &value), role))
             }
             Found::Many(values, joined)
@@ -98,10 +97,11 @@ impl Shell<'_, '_> {
             {
                 self.spread(&values, joined, role, chunks);
             }
-            _ => chunks.push(Chunk::new(
-                Text::hole(if spreads || several { unknown.splitting() } else { unknown }),
-                role,
-            )),
+            _ => {
+                let unknown = self.unknown(range);
+                let hole = if spreads || several { unknown.splitting() } else { unknown };
+                chunks.push(Chunk::new(Text::hole(hole), role));
+            }
         }
     }
 

@@ -116,7 +116,7 @@ impl Shell<'_, '_> {
                 self.variables
                     .put(&name, Variable { exported: None, ..Variable::new(Value::Unknown) });
             } else if !lasting {
-                self.variables.restore(name, old);
+                self.variables.restore(&name, old);
             } else if self.dialect != Dialect::Bash {
                 self.variables.change(&name, &|variable| variable.exported = old.exported);
             }

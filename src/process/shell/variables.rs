@@ -1,12 +1,11 @@
 //! A shell's state. A journal keeps every past state within reach, so that paths can be merged.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::super::Context;
 use crate::syntax::shell::is_name;
 use crate::syntax::shell::tree::Statement;
-use crate::text::{Hole, Stage, Text};
+use crate::text::{Hole, Map, Stage, Text};
 
 /// The working directory's key. Functions are kept under `name()`, options under `-errexit`, and
 /// the arguments under `@`, so that one mechanism merges them all.
@@ -46,9 +45,10 @@ pub struct Variable {
 }
 
 pub struct Variables {
-    current: BTreeMap<Rc<str>, Rc<Variable>>,
-    /// Each change, with what it replaced. A mark is a position in here, and stands for a state.
-    journal: Vec<(Rc<str>, Rc<Variable>)>,
+    current: Map<Rc<str>, Rc<Variable>>,
+    /// Each change: the name's index in `current`, and what it held. A mark is a position in here,
+    /// and stands for a state.
+    journal: Vec<(usize, Rc<Variable>)>,
     inherited: Rc<Variable>,
     /// What a child inherits, until something changes it.
     context: Option<Rc<Context>>,
@@ -138,7 +138,7 @@ impl Variables {
     pub fn inheriting(context: Rc<Context>) -> Self {
         let inherited = Rc::new(Variable::new(Value::Inherited));
         let mut new =
-            Self { current: BTreeMap::new(), journal: Vec::new(), inherited, context: None };
+            Self { current: Map::default(), journal: Vec::new(), inherited, context: None };
         // Shells ignore an IFS in their environment.
         for (name, text) in context.env.iter().filter(|(name, _)| is_name(name) && name != "IFS") {
             // As `context` writes it, for a variable that may not even be set.
@@ -194,15 +194,22 @@ impl Variables {
     }
 
     pub fn put(&mut self, name: &str, variable: Variable) {
-        self.restore(name.into(), Rc::new(variable));
+        self.restore(name, Rc::new(variable));
     }
 
-    pub fn restore(&mut self, name: Rc<str>, variable: Rc<Variable>) {
-        let inherits = variable.exported != Some(false) || matches!(&*name, CWD | UNSEEN);
-        let old = self.current.insert(name.clone(), variable);
-        let old = old.unwrap_or_else(|| self.inherited.clone());
+    pub fn restore(&mut self, name: &str, variable: Rc<Variable>) {
+        let index = self.current.get_index_of(name);
+        let add = || self.current.insert_full(name.into(), self.inherited.clone()).0;
+        let index = index.unwrap_or_else(add);
+        self.replace(index, variable);
+    }
+
+    fn replace(&mut self, index: usize, variable: Rc<Variable>) {
+        let Some((name, held)) = self.current.get_index_mut(index) else { return };
+        let inherits = variable.exported != Some(false) || matches!(&**name, CWD | UNSEEN);
+        let old = std::mem::replace(held, variable);
         self.context.take_if(|_| inherits || old.exported != Some(false));
-        self.journal.push((name, old));
+        self.journal.push((index, old));
     }
 
     /// After code that is not in the paste has run in this shell. Gives the work that it took.
@@ -226,23 +233,24 @@ impl Variables {
     }
 
     pub fn changed_since(&self, mark: usize) -> Vec<Rc<str>> {
-        self.journal[mark..].iter().map(|(name, _)| name.clone()).collect()
+        let name = |(index, _): &(usize, _)| Some(self.current.get_index(*index)?.0.clone());
+        self.journal[mark..].iter().filter_map(name).collect()
     }
 
     /// Becomes a state that stands for each of those at `marks`, which are in order. Says whether
     /// that is wider than the first of them.
     pub fn merge(&mut self, marks: &[usize]) -> bool {
-        let mut names: BTreeMap<Rc<str>, Merged> = BTreeMap::new();
+        let mut names: Map<usize, Merged> = Map::default();
         for (at, (name, old)) in self.journal.iter().enumerate().skip(marks[0]) {
-            names.entry(name.clone()).or_default().add(old, at, marks);
+            names.entry(*name).or_default().add(old, at, marks);
         }
         let (end, mut widened) = (self.mark(), false);
         for (name, mut merged) in names {
-            let now = self.get(&name);
-            merged.add(&now, end, marks);
+            let now = &self.current[name];
+            merged.add(now, end, marks);
             widened |= merged.widened;
-            if let Some(variable) = merged.variable.filter(|merged| !Rc::ptr_eq(merged, &now)) {
-                self.restore(name, variable);
+            if let Some(variable) = merged.variable.filter(|merged| !Rc::ptr_eq(merged, now)) {
+                self.replace(name, variable);
             }
         }
         widened

@@ -5,12 +5,13 @@ mod special;
 mod table;
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use options::Call;
 use table::{WRAPPERS, Wrapper};
 
 use super::{Context, Kind, Process};
-use crate::text::{Text, listed};
+use crate::text::{Set, Text, listed};
 
 /// What a wrapper does.
 pub(super) struct Plan {
@@ -39,7 +40,9 @@ pub fn is_wrapper(process: &Process) -> bool {
 
 /// The wrapper, and the index of the first argument after its name and subcommand.
 fn find(process: &Process) -> Option<(&'static Wrapper, usize)> {
-    let name = process.name();
+    static NAMES: LazyLock<Set<&str>> =
+        LazyLock::new(|| WRAPPERS.iter().flat_map(|wrapper| wrapper.names.split(' ')).collect());
+    let name = NAMES.get(process.name())?;
     let named = |wrapper: &&Wrapper| listed(wrapper.names, name);
     let usable = |wrapper: &&Wrapper| wrapper.builtin == (process.kind == Kind::Builtin);
     WRAPPERS

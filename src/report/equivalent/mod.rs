@@ -5,7 +5,7 @@ mod jobs;
 
 use super::{Analysis, Report, Traced};
 use crate::command::{Job, Options};
-use crate::text::{Stage, Text};
+use crate::text::{Stage, Text, sort_by};
 use crate::tools::{self, Target};
 
 pub struct Equivalent {
@@ -135,9 +135,8 @@ impl Writing<'_> {
         text: String,
         verbatim: bool,
     ) -> (Equivalent, usize) {
-        let read = |tool| {
-            Analysis::of_text(&text, Text::source(&text), tool, self.options).finish().commands
-        };
+        let read =
+            |tool| Analysis::of_text(&text, Text::source(&text), tool, self.options).commands();
         let read_back =
             tools::tool(self.target.format).and_then(|tool| read(tool).into_iter().next());
         let (verdict, lost) = match &read_back {
@@ -161,7 +160,7 @@ impl Writing<'_> {
 fn caveats(source: &Traced, job: &Job, text: &str, target: &Target) -> Vec<String> {
     let mut sentences = Vec::new();
     let mut say = |mut names: Vec<String>, before: &str, after: &str| {
-        names.sort();
+        sort_by(&mut names, Ord::cmp);
         names.dedup();
         sentences.extend((!names.is_empty()).then(|| format!("{before}{}{after}", listed(&names))));
     };

@@ -15,15 +15,15 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn is_blank(&self) -> bool {
-        self.content().is_empty()
+        self.indent() == self.body.len()
     }
 
     pub fn indent(&self) -> usize {
-        self.body.len() - self.body.trim_start_matches(BLANKS).len()
+        self.body.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
     pub fn content(&self) -> &'a str {
-        self.body.trim_matches(BLANKS)
+        self.body[self.indent()..].trim_end_matches(BLANKS)
     }
 
     /// The line and its break, less the first `prefix` bytes of its body.
@@ -39,13 +39,14 @@ impl<'a> Line<'a> {
 
     /// The line as YAML: the column after any `- `, the key if there is one, and the value.
     pub fn entry(&self) -> (usize, Option<&'a str>, &'a str) {
-        let mut rest = self.body.trim_start_matches(BLANKS);
+        let mut rest = &self.body[self.indent()..];
         while let Some(item) = rest.strip_prefix("- ") {
             rest = item.trim_start_matches(' ');
         }
         let column = self.body.len() - rest.len();
-        let in_key = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
-        let (key, after) = rest.split_at(rest.find(|c| !in_key(c)).unwrap_or(rest.len()));
+        let in_key =
+            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/');
+        let (key, after) = rest.split_at(rest.bytes().take_while(in_key).count());
         match after.strip_prefix(':').filter(|it| it.is_empty() || it.starts_with(BLANKS)) {
             Some(value) if !key.is_empty() => (column, Some(key), value.trim_matches(BLANKS)),
             _ => (column, None, rest.trim_end_matches(BLANKS)),

@@ -128,7 +128,9 @@ impl<'a> Unfinished<'a> {
 
 /// The length of `> `, or of zsh's `heredoc> `, before a line that continues a command.
 fn continuation(line: &Line<'_>) -> usize {
-    let named = |name: &str| listed(" heredoc quote dquote pipe cmdand for if then while", name);
+    let named = |name: &str| {
+        name.is_empty() || listed("heredoc quote dquote pipe cmdand for if then while", name)
+    };
     match line.body.split_once('>') {
         Some((name, "")) if named(name) => line.body.len(),
         Some((name, rest)) if named(name) && rest.starts_with(' ') => name.len() + 2,

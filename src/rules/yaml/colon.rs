@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Fix, Rule};
 use crate::syntax::yaml::{Error, Node, Style};
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "yaml-colon",
-    explanation: "In an unquoted YAML value, a colon before a space or the end of the line starts a \
+pub static RULE: Rule = Rule::new(
+    "yaml-colon",
+    "In an unquoted YAML value, a colon before a space or the end of the line starts a \
         mapping, even between shell quotes. The command becomes a key and a value, or the file does \
         not parse. Quote the whole value, or use a `|` block.",
-    example: Example {
+    Example {
         format: "cloud-init",
         bad: "runcmd:\n  - curl -H 'Accept: text/plain' localhost\n",
         good: "runcmd:\n  - \"curl -H 'Accept: text/plain' localhost\"\n",
     },
-};
+);
 
 const CAUSE: &str =
     "YAML takes the unquoted `: ` for the end of a key, whatever shell quotes surround it";

@@ -4,16 +4,16 @@ use super::errors::{as_plain, restyle_title};
 use crate::command::{Example, Finding, Fix, Rule};
 use crate::syntax::yaml::{Node, Style, scan, write};
 
-pub static RULE: Rule = Rule {
-    name: "yaml-comment",
-    explanation: "In an unquoted YAML value, a space and `#` start a comment, even between shell \
+pub static RULE: Rule = Rule::new(
+    "yaml-comment",
+    "In an unquoted YAML value, a space and `#` start a comment, even between shell \
         quotes, and the rest of the line is dropped. Quote the whole value, or use a `|` block.",
-    example: Example {
+    Example {
         format: "cloud-init",
         bad: "runcmd:\n  - echo \"build #42\" > /etc/motd\n",
         good: "runcmd:\n  - 'echo \"build #42\" > /etc/motd'\n",
     },
-};
+);
 
 pub(super) fn check(node: &Node) -> Option<Finding> {
     let (source, range) = (node.source(), node.range());

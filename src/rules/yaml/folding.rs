@@ -7,18 +7,18 @@ use crate::command::{Example, Finding, Fix, Rule};
 use crate::syntax::yaml::{Node, Style, scan, write};
 use crate::text::line_ranges;
 
-pub static RULE: Rule = Rule {
-    name: "yaml-folding",
-    explanation: "YAML joins the lines of a plain or `>` value with spaces, so a trailing backslash \
+pub static RULE: Rule = Rule::new(
+    "yaml-folding",
+    "YAML joins the lines of a plain or `>` value with spaces, so a trailing backslash \
         escapes a space, a heredoc or a comment swallows what follows, and an over-indented `- item` \
         becomes part of the item above. Yet `>` keeps the newline before a further indented line, \
         which then runs as a command of its own. Align the lines, or use `|`.",
-    example: Example {
+    Example {
         format: "kubernetes",
         bad: "command:\n  - serve\n  - --mode=replica\n    - --verbose\n",
         good: "command:\n  - serve\n  - --mode=replica\n  - --verbose\n",
     },
-};
+);
 
 /// A line of the scalar that is not blank.
 struct Line<'a> {

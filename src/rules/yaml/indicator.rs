@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Fix, Rule};
 use crate::syntax::yaml::{Error, Node, Style, write};
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "yaml-special-character",
-    explanation: "An unquoted YAML value cannot start with `{`, `[`, `*`, `&`, `!`, `|`, `>`, `%`, \
+pub static RULE: Rule = Rule::new(
+    "yaml-special-character",
+    "An unquoted YAML value cannot start with `{`, `[`, `*`, `&`, `!`, `|`, `>`, `%`, \
         `@` or a backtick, and inside `[ ]` it cannot hold brackets or, for some tools, `?`. So \
         `{{ bin }}/run` and `[ -f x ] && run` do not parse. Quote the whole value.",
-    example: Example {
+    Example {
         format: "cloud-init",
         bad: "runcmd:\n  - [ -f /etc/ready ] || touch /etc/ready\n",
         good: "runcmd:\n  - \"[ -f /etc/ready ] || touch /etc/ready\"\n",
     },
-};
+);
 
 pub(super) fn unparsed(source: &Text, error: &Error, special: char) -> Finding {
     let meaning = match special {

@@ -5,17 +5,17 @@ use crate::command::{Example, Finding, Fix, Rule};
 use crate::syntax::yaml::{Cause, Error, write};
 use crate::text::Text;
 
-pub static RULE: Rule = Rule {
-    name: "yaml-quote-nesting",
-    explanation: "A value that starts with a quote ends at the next one, so a shell quote of the \
+pub static RULE: Rule = Rule::new(
+    "yaml-quote-nesting",
+    "A value that starts with a quote ends at the next one, so a shell quote of the \
         same kind closes it early and the file does not parse. Use a `|` block, where quotes are \
         ordinary, or write the inner ones as `''` or `\\\"`.",
-    example: Example {
+    Example {
         format: "cloud-init",
         bad: "runcmd:\n  - 'sed -i 's/a/b/' /etc/hosts'\n",
         good: "runcmd:\n  - |-\n    sed -i 's/a/b/' /etc/hosts\n",
     },
-};
+);
 
 pub(super) fn unparsed(source: &Text, error: &Error) -> Finding {
     let span = source.span_of(error.range.clone());

@@ -6,16 +6,16 @@ use crate::command::{Example, Finding, Fix, Reading, Rule};
 use crate::syntax::yaml::{Cause, Error, Parsed, Style, scan};
 use crate::text::{Text, line_ranges};
 
-pub static RULE: Rule = Rule {
-    name: "yaml-white-space",
-    explanation: "YAML is indented with spaces. A tab is rejected, and a no-break space, which comes \
+pub static RULE: Rule = Rule::new(
+    "yaml-white-space",
+    "YAML is indented with spaces. A tab is rejected, and a no-break space, which comes \
         with text copied from a web page or a chat, is read as part of a key. Replace them.",
-    example: Example {
+    Example {
         format: "cloud-init",
         bad: "runcmd:\n\t- touch /etc/ready\n",
         good: "runcmd:\n  - touch /etc/ready\n",
     },
-};
+);
 
 /// Reports tabs and no-break spaces that stand for spaces, and gives the text as it was meant,
 /// with the stretch of it that was mended.

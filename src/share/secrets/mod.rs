@@ -2,10 +2,10 @@
 
 mod scan;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::State;
+use crate::text::Map;
 use scan::Found;
 
 /// How many secrets are also looked for where nothing marks them. Each costs one pass.
@@ -25,7 +25,7 @@ impl State {
     /// The secrets of the text and then of the values, in order.
     pub fn secrets(&self) -> Vec<Secret> {
         let mut secrets = Vec::new();
-        let mut seen = BTreeMap::new();
+        let mut seen = Map::default();
         for (name, text) in self.texts() {
             for Found { kind, range } in scan::secrets(name, text) {
                 if seen.insert(&text[range.clone()], "").is_none() {
@@ -55,7 +55,7 @@ impl State {
 }
 
 fn redact(name: &str, text: &str, secrets: &[Secret]) -> String {
-    let mut placeholders = BTreeMap::new();
+    let mut placeholders = Map::default();
     for secret in secrets {
         placeholders.insert(&*secret.value, &*secret.placeholder);
     }

@@ -1,10 +1,9 @@
 //! The cursor, and blocks and attributes.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Attribute, Block, Body, Document, Error, Expr, Form, Problem};
-use crate::text::{HOLE, limits};
+use crate::text::{HOLE, Set, limits, sort_by_key};
 
 /// Enough that a short text is always searched in full.
 const SPARE_SEARCH: usize = 1 << 20;
@@ -15,7 +14,7 @@ pub fn parse(source: &str) -> Document<'_> {
     let unnamed = parser.rest().starts_with(['"', '[']) || parser.sees("<<");
     let lone = unnamed.then(|| parser.item());
     let body = parser.body(None);
-    parser.errors.sort_by_key(|error| error.range.start);
+    sort_by_key(&mut parser.errors, |error| error.range.start);
     Document { body, lone, errors: parser.errors }
 }
 
@@ -187,7 +186,7 @@ impl<'a> Parser<'a> {
     /// `open` is the offset of the block's brace.
     fn body(&mut self, open: Option<usize>) -> Body<'a> {
         let mut body = Body::default();
-        let mut names = BTreeSet::new();
+        let mut names = Set::default();
         loop {
             self.skip_lines();
             self.lost = false;
@@ -205,7 +204,7 @@ impl<'a> Parser<'a> {
         body
     }
 
-    fn statement(&mut self, body: &mut Body<'a>, names: &mut BTreeSet<&'a str>) {
+    fn statement(&mut self, body: &mut Body<'a>, names: &mut Set<&'a str>) {
         let start = self.at;
         let name = self.name();
         if name.is_empty() {

@@ -1,6 +1,7 @@
 //! Writing strings so that HCL reads them back.
 
 use super::Style;
+use crate::text::sort_by;
 
 pub enum Segment {
     Text(String),
@@ -81,7 +82,7 @@ pub fn heredoc(segments: &[Segment], indent: &str) -> Option<String> {
         return None;
     }
     let mut taken: Vec<&str> = body.lines().map(str::trim).collect();
-    taken.sort_unstable();
+    sort_by(&mut taken, Ord::cmp);
     let numbered = (1..).map(|n| if n == 1 { "EOT".to_owned() } else { format!("EOT{n}") });
     let starts_no_line = |marker: &String| {
         let next = taken.get(taken.partition_point(|line| *line < marker.as_str()));

@@ -7,6 +7,7 @@ mod expressions;
 mod literals;
 mod quote;
 
+use crate::text::sort_by_key;
 use std::ops::Range;
 
 pub use cursor::name_length;
@@ -16,7 +17,7 @@ pub use quote::{Heredoc, escape_double, escape_single, heredoc, quote};
 pub fn parse(source: &str) -> (Vec<Node>, Vec<Error>) {
     let mut parser = cursor::Parser::new(source);
     let statements = parser.statements(false);
-    parser.errors.sort_by_key(|error| error.range.start);
+    sort_by_key(&mut parser.errors, |error| error.range.start);
     (statements, parser.errors)
 }
 

@@ -75,7 +75,8 @@ impl<'a> Parser<'a> {
 
     /// The length of `token` if it is next. A backslash and a newline may split it anywhere.
     fn spelled(&self, token: &str) -> Option<usize> {
-        let mut rest = self.rest().as_bytes().strip_prefix(&token.as_bytes()[..1])?;
+        self.peek().filter(|next| token.as_bytes().first() == Some(next))?;
+        let mut rest = &self.rest().as_bytes()[1..];
         for byte in &token.as_bytes()[1..] {
             while let Some(joined) = rest.strip_prefix(b"\\\n").filter(|_| !token.starts_with('\\'))
             {

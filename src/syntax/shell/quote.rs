@@ -2,7 +2,7 @@
 
 use super::parser::KEYWORDS;
 use super::tree::Quotes;
-use crate::text::{Exposure, Hole, Piece, Stage, Text};
+use crate::text::{Exposure, Hole, Piece, Stage, Text, listed};
 
 /// One argument, quoted the way a person would.
 pub fn quote_str(word: &str) -> String {
@@ -69,7 +69,7 @@ pub fn join(argv: &[Text]) -> Text {
     // Bare in first place, these would be an assignment or a keyword.
     if let Some(first) = words.first_mut()
         && let Some(name) = first.known().filter(|name| !name.starts_with(['\'', '"']))
-        && (name.contains('=') || KEYWORDS.split(' ').any(|keyword| keyword == name))
+        && (name.contains('=') || listed(KEYWORDS, name))
     {
         *first = Text::from(format!("'{name}'").as_str());
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::parser::{Parser, Result, ends_word};
 use super::tree::{Condition, Form, Part, PartKind, Quotes, Word};
 use super::{Dialect, Error, Problem};
+use crate::text::listed;
 
 const BINARY: &str = "= == != =~ < > -eq -ne -lt -le -gt -ge -nt -ot -ef";
 const UNARY: &str = "abcdefghknoprstuvwxzGLNORS";
@@ -77,7 +78,7 @@ impl<'a> Parser<'a> {
         if first != "!" && first != "(" {
             let is_unary =
                 first.len() == 2 && first.starts_with('-') && UNARY.contains(&first[1..]);
-            let is_binary = BINARY.split(' ').any(|operator| operator == second);
+            let is_binary = listed(BINARY, second);
             let length = if is_unary { 2 } else { 1 + 2 * usize::from(is_binary) };
             (is_operand(first) && is_operand(written(start + length - 1))).then_some(())?;
             *at += length;

@@ -1,13 +1,12 @@
 //! [`Node`]: a place in the tree.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::tree::{Data, Shape, Tree};
 use super::{Style, decode, scan};
-use crate::text::{Hole, Span, Stage, Text};
+use crate::text::{Hole, Map, Span, Stage, Text};
 
 /// A scalar, a list or a mapping. It is cheap to clone and borrows nothing, so a mender can keep it.
 ///
@@ -49,20 +48,33 @@ impl Node {
 
     /// Like [`Node::get`], with the key's node.
     pub fn entry(&self, key: &str) -> Option<(Node, Node)> {
-        let own = self.own_entries().filter(|(name, _)| name.string() == key).last();
-        own.or_else(|| self.merged().iter().find_map(|map| map.entry(key)))
+        let (mut own, mut merges) = (None, false);
+        for (name, value) in self.own_entries() {
+            merges |= name.is_merge();
+            if name.spells(key) {
+                own = Some((name, value));
+            }
+        }
+        own.or_else(|| merges.then(|| self.merged())?.iter().find_map(|map| map.entry(key)))
     }
 
     /// A mapping's keys and values as the tool sees them: each key once, its own and then merged.
     pub fn entries(&self) -> Vec<(Node, Node)> {
         let mut entries: Vec<_> = self.own_entries().filter(|(key, _)| !key.is_merge()).collect();
-        let mut seen = BTreeSet::new();
-        entries.reverse();
-        entries.retain(|(key, _)| seen.insert(key.string().into_owned()));
-        entries.reverse();
-        let merged = self.merged().into_iter().flat_map(|map| map.entries());
-        entries.extend(merged.filter(|(key, _)| seen.insert(key.string().into_owned())));
-        entries
+        let own = entries.len();
+        entries.extend(self.merged().into_iter().flat_map(|map| map.entries()));
+        // Of its own keys the last wins, and of the merged ones the first.
+        let mut winners = Map::with_capacity_and_hasher(entries.len(), Default::default());
+        for (index, (key, _)) in entries.iter().enumerate() {
+            let winner = winners.entry(key.string()).or_insert(index);
+            *winner = if index < own { index } else { *winner };
+        }
+        if winners.len() == entries.len() {
+            drop(winners);
+            return entries;
+        }
+        let wins = |(index, (key, _)): &(usize, &(Node, Node))| winners[&key.string()] == *index;
+        entries.iter().enumerate().filter(wins).map(|(_, entry)| entry.clone()).collect()
     }
 
     /// A mapping's keys and values as written, with duplicates and `<<`. It allocates nothing.
@@ -79,7 +91,15 @@ impl Node {
     }
 
     fn is_merge(&self) -> bool {
-        self.style() == Style::Plain && self.raw() == "<<"
+        self.data().range.len() == 2 && self.style() == Style::Plain && self.raw() == "<<"
+    }
+
+    /// Whether [`Node::string`] is `word`, without decoding what plainly is not.
+    pub fn spells(&self, word: &str) -> bool {
+        let Data { style, range, .. } = self.data();
+        // Only folding changes a plain scalar, and that leaves white space.
+        let differs = *style == Style::Plain && range.len() != word.len();
+        (!differs || word.contains([' ', '\n'])) && self.string() == word
     }
 
     fn merged(&self) -> Vec<Node> {
@@ -132,7 +152,10 @@ impl Node {
             Style::Single | Style::Double => &raw[1..raw.len() - 1],
             _ => "\n",
         };
-        match inner.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\\'".contains(&byte)) {
+        match inner
+            .bytes()
+            .all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'\\' | b'\''))
+        {
             true => Cow::Borrowed(inner),
             false => Cow::Owned(decode::scalar(self).as_str().to_owned()),
         }

@@ -1,13 +1,12 @@
 //! From events to a tree, going on past errors.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::events::{Event, Failure, Parser, Token};
 use super::recover::{self, Cause, Error};
 use super::{Loader, Node, Style, dialect};
-use crate::text::{Text, limits};
+use crate::text::{Map, Text, limits};
 
 /// Each repair costs another parse, so both their number and the bytes reread are bounded.
 const REPAIRS: usize = 32;
@@ -133,7 +132,7 @@ pub(super) struct Builder<'a> {
     /// The collections that have not ended, outermost first.
     pub open: Vec<usize>,
     roots: Vec<usize>,
-    anchors: BTreeMap<&'a str, usize>,
+    anchors: Map<&'a str, usize>,
     alias_weight: usize,
     dangling: Vec<Error>,
     duplicate_anchor: Vec<Error>,
@@ -149,7 +148,7 @@ impl<'a> Builder<'a> {
             nodes: Vec::new(),
             open: Vec::new(),
             roots: Vec::new(),
-            anchors: BTreeMap::new(),
+            anchors: Map::default(),
             alias_weight: 0,
             dangling: Vec::new(),
             duplicate_anchor: Vec::new(),

@@ -70,6 +70,10 @@ pub(super) fn is_true(boolean: &str) -> bool {
 }
 
 pub(super) fn plain_kind(text: &str, loader: Loader) -> Kind {
+    // No other type has a word that is longer than `false`.
+    if text.len() > "false".len() && text.as_bytes()[0].is_ascii_alphabetic() {
+        return Kind::String;
+    }
     let booleans = match loader {
         Loader::Compose | Loader::Core => "true false",
         Loader::Kubectl => "true false yes no on off y n",

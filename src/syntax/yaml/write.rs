@@ -7,8 +7,8 @@ use super::{Kind, Loader};
 /// Text with several lines becomes a block scalar. No spelling ends with a line break.
 pub fn value(text: &str, column: usize) -> String {
     let awkward = text.contains('\n')
-        || !is_plain(text, false) && text.contains('\'') && text.contains(['"', '\\']);
-    block_scalar(text, column).filter(|_| awkward).unwrap_or_else(|| scalar(text))
+        || text.contains('\'') && text.contains(['"', '\\']) && !is_plain(text, false);
+    awkward.then(|| block_scalar(text, column)).flatten().unwrap_or_else(|| scalar(text))
 }
 
 /// On one line, outside brackets: plain where that is safe, and otherwise quoted.
@@ -23,7 +23,8 @@ pub fn flow_scalar(text: &str) -> String {
 
 /// In whichever quotes need fewer escapes.
 pub fn quoted(text: &str) -> String {
-    let fewer = text.matches('\'').count() < text.matches(['"', '\\']).count();
+    let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
+    let fewer = count(b'\'') < count(b'"') + count(b'\\');
     match fewer && text.chars().all(is_printable) {
         true => format!("'{}'", text.replace('\'', "''")),
         false => double_quoted(text),
@@ -85,9 +86,12 @@ pub fn is_plain(text: &str, in_flow: bool) -> bool {
     // Ruby also reads `1,000` as a number, and `yEs` as a boolean.
     let is_string =
         |text: &str| loaders.iter().all(|&loader| plain_kind(text, loader) == Kind::String);
-    let typed = !is_string(text)
-        || text.len() < 32 && !is_string(&text.replace(',', "").to_ascii_lowercase());
-    starts_plain(text) && continues_plain(text, in_flow) && !text.ends_with(' ') && !typed
+    let in_ruby = || text.len() >= 32 || is_string(&text.replace(',', "").to_ascii_lowercase());
+    starts_plain(text)
+        && continues_plain(text, in_flow)
+        && !text.ends_with(' ')
+        && is_string(text)
+        && in_ruby()
 }
 
 pub(super) fn starts_plain(text: &str) -> bool {
@@ -98,8 +102,9 @@ pub(super) fn starts_plain(text: &str) -> bool {
 
 /// Whether `text` can be put inside a plain scalar.
 pub(super) fn continues_plain(text: &str, in_flow: bool) -> bool {
-    let breaks_out =
-        text.contains(": ") || text.contains(" #") || text.ends_with(':') || text.starts_with('#');
+    let breaks_out = text.as_bytes().windows(2).any(|pair| matches!(pair, b": " | b" #"))
+        || text.ends_with(':')
+        || text.starts_with('#');
     !breaks_out && text.chars().all(|c| is_printable(c) && !(in_flow && ",[]{}?".contains(c)))
 }
 

@@ -17,18 +17,18 @@ use crate::syntax::jinja::{self, Cause};
 use crate::syntax::yaml::{Kind, Node, Style, scan};
 use crate::text::{Text, limits};
 
-pub static SPLITTER: Rule = Rule {
-    name: "ansible-splitter",
-    explanation: "Free-form text, as in `shell: text`, first goes through a splitter of Ansible's own. \
+pub static SPLITTER: Rule = Rule::new(
+    "ansible-splitter",
+    "Free-form text, as in `shell: text`, first goes through a splitter of Ansible's own. \
         It counts quotes and Jinja delimiters, even in a shell comment, and fails the whole file if they \
         do not pair up. It also drops lone backslashes, and takes words such as `chdir=` and `stdin=` for \
         itself. Text under the `cmd:` key bypasses it.",
-    example: Example {
+    Example {
         format: "ansible",
         bad: "- shell: |\n    # don't skip this\n    make install\n",
         good: "- shell:\n    cmd: |\n      # don't skip this\n      make install\n",
     },
-};
+);
 
 pub fn unbalanced(call: &Call, text: &Text, unclosed: Range<usize>, movable: bool) -> Finding {
     let in_comment = stray_quote_in_comment(text.as_str());

@@ -1,6 +1,5 @@
 //! Walks plays and blocks down to the tasks, and makes a command of each that runs one.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::call::Call;
@@ -10,7 +9,7 @@ use crate::command::{Command, Environment, Place, Reading};
 use crate::rules::{self, limit, misspelled_key};
 use crate::syntax::jinja::Value;
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Text, limits, listed};
+use crate::text::{Set, Text, limits, listed, sort_by};
 
 const SECTIONS: &str = "pre_tasks tasks post_tasks handlers";
 const BLOCK_PARTS: &str = "block rescue always";
@@ -26,7 +25,7 @@ pub fn read(document: &Text, reading: &mut Reading<'_>) {
         walker.visit(&root);
     }
     // A loop or a variable meets the same fault many times.
-    let mut seen = BTreeSet::new();
+    let mut seen = Set::default();
     let mut findings = reading.findings.split_off(first_finding);
     findings.retain(|finding| seen.insert((finding.span, finding.rule.name)));
     reading.findings.extend(findings);
@@ -166,7 +165,7 @@ impl Walker<'_, '_> {
         }
         let login_shell = first.as_ref().is_some_and(|run| run.login_shell);
         command.settings.extend(login_shell.then(|| "login shell".to_owned()));
-        command.settings.sort();
+        sort_by(&mut command.settings, Ord::cmp);
         command.settings.dedup();
         if let Some(run) = first {
             module::explain(&call, &run, &mut command);
@@ -275,7 +274,7 @@ impl Walker<'_, '_> {
                 None => command.settings.push("environment".to_owned()),
             }
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::default();
         environment.reverse();
         environment.retain(|(name, _)| seen.insert(name.clone()));
         environment.reverse();

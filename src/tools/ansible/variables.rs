@@ -1,6 +1,5 @@
 //! What a paste says of Ansible's variables, and templating with them.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::faults;
@@ -8,7 +7,7 @@ use crate::command::Reading;
 use crate::rules::not_modelled;
 use crate::syntax::jinja::{self, Scope, Settings, Value};
 use crate::syntax::yaml::{self, Kind, Loader, Node, Style};
-use crate::text::{Hole, Stage, Text, limits, listed};
+use crate::text::{Hole, Map, Stage, Text, limits, listed};
 
 /// Names that Ansible sets by itself, besides those that start with `ansible_`.
 const MAGIC: &str = "groups group_names hostvars inventory_hostname inventory_hostname_short \
@@ -45,13 +44,13 @@ pub struct Rendered {
 pub struct Variables<'a, 'b> {
     pub reading: &'a mut Reading<'b>,
     /// For each name, its bindings from the outermost to the innermost.
-    bindings: BTreeMap<String, Vec<Binding>>,
+    bindings: Map<String, Vec<Binding>>,
     /// The names in the order they were bound.
     bound: Vec<String>,
     /// How often the document sets each name as it runs, which outranks any `vars`.
-    pub assigned: BTreeMap<String, usize>,
+    pub assigned: Map<String, usize>,
     /// Those among them whose value is certain at the task in hand.
-    pub facts: BTreeMap<String, Value>,
+    pub facts: Map<String, Value>,
     /// The document loads variables from elsewhere.
     pub overridable: bool,
     /// The first error that a template gave since this was last taken.
@@ -66,10 +65,10 @@ impl<'a, 'b> Variables<'a, 'b> {
     pub fn new(reading: &'a mut Reading<'b>) -> Self {
         Self {
             reading,
-            bindings: BTreeMap::new(),
+            bindings: Map::default(),
             bound: Vec::new(),
-            assigned: BTreeMap::new(),
-            facts: BTreeMap::new(),
+            assigned: Map::default(),
+            facts: Map::default(),
             overridable: false,
             failure: None,
             steps: limits::EXPANSION_STEPS,

@@ -114,9 +114,11 @@ fn drafts(
             environment(job, spelling)
         )
     };
-    let mut drafts = vec![draft(Spelling::RawBlocks), draft(Spelling::Unsafe)];
-    let mut texts = values.iter().chain(&job.cwd).chain(job.env.iter().map(|(_, value)| value));
-    drafts.extend(texts.any(needs_placeholders).then(|| draft(Spelling::Placeholders)));
+    let texts = || values.iter().chain(&job.cwd).chain(job.env.iter().map(|(_, value)| value));
+    let mut drafts = vec![draft(Spelling::RawBlocks)];
+    let has_unsafe = texts().any(|text| is_unsafe(text, Spelling::Unsafe));
+    drafts.extend(has_unsafe.then(|| draft(Spelling::Unsafe)));
+    drafts.extend(texts().any(needs_placeholders).then(|| draft(Spelling::Placeholders)));
     drafts.dedup();
     drafts
 }

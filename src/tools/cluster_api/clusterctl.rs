@@ -1,12 +1,10 @@
 //! The `${NAME}` that clusterctl replaces in a template, before anything reads it as YAML.
 
-use std::collections::BTreeSet;
-
 use crate::command::{Fix, Reading};
 use crate::rules::outer_layer_expands;
 use crate::syntax::shell;
 use crate::syntax::yaml::scan;
-use crate::text::{Hole, Origin, Stage, Text, limits};
+use crate::text::{Hole, Origin, Set, Stage, Text, limits};
 use crate::tools::cloud_init::Item;
 
 pub const HEADER: &str = "# A clusterctl template\n";
@@ -124,14 +122,14 @@ pub fn offer_variables(first: usize, reading: &mut Reading<'_>) {
 /// In a file that may or may not be a template: the first `${NAME}` for each name that the script sets.
 pub fn note_shell_variables(items: &[Item], reading: &mut Reading<'_>) {
     let words = items.iter().flat_map(|item| item.line.as_str().split([' ', '\n', ';']));
-    let mut assigned: BTreeSet<&str> = words
+    let mut assigned: Set<&str> = words
         .filter_map(|word| Some(word.split_once('=')?.0))
         .filter(|name| shell::is_name(name))
         .collect();
     for Item { line, .. } in items {
         for (at, _) in line.as_str().match_indices("${") {
             let name = line.as_str()[at + 2..].split(['}', '$']).next().unwrap_or_default();
-            if assigned.remove(name) {
+            if assigned.swap_remove(name) {
                 let message = format!(
                     "If this file goes through clusterctl, it takes `${{{name}}}` for its own variable, and the shell never sees it."
                 );

@@ -1,6 +1,5 @@
 //! One service: its fields, from YAML through interpolation to words.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -13,7 +12,7 @@ use crate::rules::{
     misspelled_key, outer_layer_expands, shell_syntax_without_shell, syntax_error, wrong_value_type,
 };
 use crate::syntax::yaml::{Kind, Node};
-use crate::text::{Hole, Span, Stage, Text};
+use crate::text::{Hole, Map, Span, Stage, Text};
 use crate::tools::kubernetes::{self, kubelet};
 
 /// A field's value as words.
@@ -29,7 +28,7 @@ struct Service<'a, 'b> {
     reading: &'a mut Reading<'b>,
     env: Environment,
     /// The variables that the service sets, and whether each is just the host's of the same name.
-    passed_through: BTreeMap<String, bool>,
+    passed_through: Map<String, bool>,
     cwd: Option<Text>,
     /// Of the command being read.
     refusal: Option<String>,
@@ -43,7 +42,7 @@ pub fn read(name: &str, node: &Node, is_fragment: bool, reading: &mut Reading<'_
         name,
         reading,
         env: Vec::new(),
-        passed_through: BTreeMap::new(),
+        passed_through: Map::default(),
         cwd: None,
         refusal: None,
         interpolated: false,

@@ -8,17 +8,17 @@ use crate::command::{Example, Finding, Fix, Rule, Script};
 use crate::rules::wrong_value_type;
 use crate::text::{Text, line_ranges};
 
-pub static INVALID_JSON: Rule = Rule {
-    name: "invalid-json-exec-form",
-    explanation: "Only a strict JSON array is the exec form. With single quotes, a trailing comma, an unknown \
+pub static INVALID_JSON: Rule = Rule::new(
+    "invalid-json-exec-form",
+    "Only a strict JSON array is the exec form. With single quotes, a trailing comma, an unknown \
         escape or a comment after it, the builder silently takes the text for the shell form, and `/bin/sh` \
         looks for a program whose name starts with `[`.",
-    example: Example {
+    Example {
         format: "dockerfile",
         bad: "CMD ['serve', '--quiet']\n",
         good: "CMD [\"serve\", \"--quiet\"]\n",
     },
-};
+);
 
 #[derive(Clone)]
 pub struct Form {

@@ -1,6 +1,5 @@
 //! What each stage has set when a command comes, and the command that its container starts.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::form::Form;
@@ -11,19 +10,19 @@ use crate::command::{
 };
 use crate::rules::{limit, syntax_error};
 use crate::syntax::shell::Dialect;
-use crate::text::{self, Hole, Span, Text, limits};
+use crate::text::{self, Hole, Map, Span, Text, limits, sort_by_key};
 use crate::tools::image;
 
-pub static OVERRIDDEN: Rule = Rule {
-    name: "overridden-command",
-    explanation: "Only a stage's last `CMD` and last `ENTRYPOINT` count. An earlier one never runs: use `RUN` \
+pub static OVERRIDDEN: Rule = Rule::new(
+    "overridden-command",
+    "Only a stage's last `CMD` and last `ENTRYPOINT` count. An earlier one never runs: use `RUN` \
         for a build step, or one script for several programs.",
-    example: Example {
+    Example {
         format: "dockerfile",
         bad: "CMD [\"migrate\"]\nCMD [\"serve\"]\n",
         good: "CMD [\"sh\", \"-c\", \"migrate && exec serve\"]\n",
     },
-};
+);
 
 /// The bytes of variables that may be copied into all commands together.
 const BUDGET: usize = 32 * limits::VALUE_BYTES;
@@ -34,9 +33,9 @@ struct Stage {
     shell: Vec<Text>,
     /// What the base image has as `/bin/sh`, where its name tells.
     sh: Option<Dialect>,
-    env: BTreeMap<String, Text>,
+    env: Map<String, Text>,
     /// They exist only while the image is built.
-    args: BTreeMap<String, Text>,
+    args: Map<String, Text>,
     cwd: Option<Text>,
     has_user: bool,
     entrypoint: Option<Rc<Form>>,
@@ -49,9 +48,9 @@ struct Builder<'a, 'b> {
     reading: &'a mut Reading<'b>,
     escape: char,
     stage: Stage,
-    earlier: BTreeMap<String, Stage>,
+    earlier: Map<String, Stage>,
     /// The `ARG`s before the first `FROM`.
-    global: Option<BTreeMap<String, Text>>,
+    global: Option<Map<String, Text>>,
     /// It runs in the finished container, so it waits for the end of its stage.
     health: Option<&'a Instruction>,
     budget: usize,
@@ -64,7 +63,7 @@ pub fn build(instructions: &[Instruction], escape: char, reading: &mut Reading<'
         reading,
         escape,
         stage,
-        earlier: BTreeMap::new(),
+        earlier: Map::default(),
         global: None,
         health: None,
         budget: BUDGET,
@@ -73,7 +72,7 @@ pub fn build(instructions: &[Instruction], escape: char, reading: &mut Reading<'
         builder.apply(instruction);
     }
     builder.finish_stage();
-    reading.commands[first..].sort_by_key(|command| command.span.start);
+    sort_by_key(&mut reading.commands[first..], |command| command.span.start);
 }
 
 impl Stage {

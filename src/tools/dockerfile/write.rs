@@ -3,7 +3,7 @@
 use super::json;
 use crate::command::{Body, Job, Place, Shell};
 use crate::syntax::shell;
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Text, sort_by};
 use crate::tools::Target;
 
 type Drafts = Result<Vec<String>, String>;
@@ -63,7 +63,7 @@ fn write(job: &Job, keyword: &str) -> Drafts {
 fn with_arguments(script: &Text) -> (String, String) {
     let mut lines: Vec<String> =
         script.holes().map(|hole| format!("ARG {}\n", hole.name)).collect();
-    lines.sort();
+    sort_by(&mut lines, Ord::cmp);
     lines.dedup();
     let variable = |hole: &Hole| {
         let quote = if hole.shell_quoted { "\"" } else { "" };

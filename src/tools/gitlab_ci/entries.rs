@@ -1,25 +1,23 @@
 //! A script's entries, and the one script that the runner makes of them.
 
-use std::collections::BTreeSet;
-
 use super::pipeline::{DEPTH, Pipeline, is_reference};
 use crate::command::{Example, Finding, Fix, Reading, Rule};
 use crate::rules::not_modelled;
 use crate::rules::yaml::{Use, check, colon, not_a_string};
 use crate::syntax::yaml::{Kind, Node};
-use crate::text::{Hole, Span, Stage, Text};
+use crate::text::{Hole, Set, Span, Stage, Text};
 
-pub static BOUNDARY: Rule = Rule {
-    name: "script-entry-boundary",
-    explanation: "GitLab's runner puts an `echo` that logs each entry of a script before that entry. A \
+pub static BOUNDARY: Rule = Rule::new(
+    "script-entry-boundary",
+    "GitLab's runner puts an `echo` that logs each entry of a script before that entry. A \
         backslash, a pipe or `&&` at the end of an entry therefore joins it to the `echo` and not to the \
         next entry, and `$?` at the start of one is the status of the `echo`. Keep such lines in one entry.",
-    example: Example {
+    Example {
         format: "gitlab-ci",
         bad: "script:\n  - make list |\n  - sort\n",
         good: "script:\n  - make list | sort\n",
     },
-};
+);
 
 const INVALID: &str = "config should be a string or a nested array of strings up to 10 levels deep";
 
@@ -34,7 +32,7 @@ pub struct Entries<'a, 'b> {
     pub pipeline: &'a Pipeline,
     pub reading: &'a mut Reading<'b>,
     /// The entries that an earlier job has had, whose faults are reported already.
-    pub seen: &'a mut BTreeSet<Span>,
+    pub seen: &'a mut Set<Span>,
     pub steps: &'a mut usize,
 }
 

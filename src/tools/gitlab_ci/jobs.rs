@@ -1,7 +1,5 @@
 //! Makes a command of each shell that a job starts.
 
-use std::collections::BTreeSet;
-
 use super::entries::{Entries, Gathered};
 use super::pipeline::{Lineage, Pipeline, is_job_name};
 use super::{SCRIPT_KEYS, variables};
@@ -9,7 +7,7 @@ use crate::command::{Command, Invocation, Place, Reading, Script};
 use crate::rules::yaml::parse;
 use crate::rules::{limit, misspelled_key, not_modelled};
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Hole, Span, Stage, Text, limits};
+use crate::text::{Hole, Set, Span, Stage, Text, limits, sort_by_key};
 use crate::tools::github_actions::is_powershell;
 
 const DELIVERY: &str = "The Docker executor starts bash, or sh if the image has none, and the shell \
@@ -26,7 +24,7 @@ pub fn read(document: &Text, reading: &mut Reading<'_>) {
         let mut reader = Reader {
             pipeline: &pipeline,
             reading,
-            seen: BTreeSet::new(),
+            seen: Set::default(),
             steps: limits::EXPANSION_STEPS,
         };
         let jobs = entries.iter().filter(is_job).filter(|_| !inside_job);
@@ -47,14 +45,14 @@ pub fn read(document: &Text, reading: &mut Reading<'_>) {
                 "steps of expansion",
             ));
         }
-        reading.commands[first..].sort_by_key(|command| command.span.start);
+        sort_by_key(&mut reading.commands[first..], |command| command.span.start);
     }
 }
 
 struct Reader<'a, 'b> {
     pipeline: &'a Pipeline,
     reading: &'a mut Reading<'b>,
-    seen: BTreeSet<Span>,
+    seen: Set<Span>,
     steps: usize,
 }
 

@@ -1,9 +1,7 @@
 //! What a job takes from elsewhere in the file: `extends`, `default` and `!reference`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::syntax::yaml::Node;
-use crate::text::listed;
+use crate::text::{Map, Set, listed};
 
 /// GitLab's own limit on `extends`, on `!reference` and on lists within lists.
 pub const DEPTH: usize = 10;
@@ -11,7 +9,7 @@ const KEYWORDS: &str = "after_script before_script cache default image include s
 
 pub struct Pipeline {
     /// The top-level entries, unless the paste is the inside of one job.
-    top: BTreeMap<String, Node>,
+    top: Map<String, Node>,
 }
 
 /// A job and the templates that it extends, from the strongest to the weakest.
@@ -41,11 +39,11 @@ impl Pipeline {
 
     pub fn lineage(&self, job: &Node) -> Lineage {
         let mut lineage = Lineage { maps: Vec::new(), missing: None };
-        self.extend(job, &mut lineage, &mut BTreeSet::new(), 0);
+        self.extend(job, &mut lineage, &mut Set::default(), 0);
         lineage
     }
 
-    fn extend(&self, map: &Node, lineage: &mut Lineage, seen: &mut BTreeSet<String>, depth: usize) {
+    fn extend(&self, map: &Node, lineage: &mut Lineage, seen: &mut Set<String>, depth: usize) {
         lineage.maps.push(map.clone());
         let Some(names) = map.get("extends").filter(|_| depth <= DEPTH) else { return };
         let names: Vec<Node> = if names.is_list() { names.items().collect() } else { vec![names] };

@@ -1,12 +1,10 @@
 //! A job's `variables`, as its shell receives them.
 
-use std::collections::BTreeMap;
-
 use super::pipeline::{Lineage, Pipeline};
 use crate::command::Environment;
 use crate::syntax::shell::name_length;
 use crate::syntax::yaml::Node;
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Map, Stage, Text, limits};
 
 /// `steps` is what is left of the document's work.
 pub fn environment(pipeline: &Pipeline, job: &Lineage, steps: &mut usize) -> Environment {
@@ -19,7 +17,7 @@ pub fn environment(pipeline: &Pipeline, job: &Lineage, steps: &mut usize) -> Env
     let mut written = entries(pipeline.top("variables"));
     written.retain(|(name, _)| job.inherits("variables", &name.string()));
     written.extend(job.maps.iter().rev().flat_map(|map| entries(map.get("variables"))));
-    let mut table = Table { values: BTreeMap::new(), steps };
+    let mut table = Table { values: Map::default(), steps };
     let mut names = Vec::new();
     for (name, value) in written {
         let name = name.string().into_owned();
@@ -57,7 +55,7 @@ fn unknown(name: &str, written: Text) -> Text {
 
 struct Table<'a> {
     /// `None` for a value that is not known.
-    values: BTreeMap<String, Option<Node>>,
+    values: Map<String, Option<Node>>,
     steps: &'a mut usize,
 }
 

@@ -1,13 +1,12 @@
 //! The kubelet's `$(NAME)` and `$$`, in both directions.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::syntax::shell;
-use crate::text::{Hole, Piece, Span, Stage, Text};
+use crate::text::{Hole, Map, Piece, Span, Stage, Text};
 
 /// A container's variables. One that is set from outside has no value.
-pub type Table = BTreeMap<String, Option<Text>>;
+pub type Table = Map<String, Option<Text>>;
 
 pub struct Reference<'a> {
     pub name: &'a str,

@@ -41,8 +41,7 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
         return;
     }
     let entries = node.entries();
-    let get =
-        |name: &str| entries.iter().find(|(key, _)| key.string() == name).map(|(_, value)| value);
+    let get = |name: &str| entries.iter().find(|(key, _)| key.spells(name)).map(|(_, value)| value);
     let name =
         get("metadata").and_then(|metadata| metadata.get("name")).map(|name| name.text().written());
     let mut context = Context { owner: name.as_deref().unwrap_or(outer.owner), ..*outer };

@@ -1,6 +1,5 @@
 //! Which `exec` resources a manifest declares, and with what attributes.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::mem::{replace, take};
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,7 +8,7 @@ use super::evaluate::{Evaluator, Reach};
 use super::scopes::Binding;
 use super::value::{Data, Traced, Trail, Value};
 use crate::syntax::puppet::{Action, Body, Definition, Kind, Node};
-use crate::text::limits;
+use crate::text::{Map, Set, limits};
 
 pub const COMMAND_ATTRIBUTES: [&str; 4] = ["command", "onlyif", "unless", "refresh"];
 /// More than `exec` has. It keeps look-ups by name linear.
@@ -60,10 +59,10 @@ pub struct Catalogue<'a> {
     /// Lambdas with too many turns to unroll.
     pub long_loops: Vec<Range<usize>>,
     /// `Exec['title'] { ... }`, or with no title `Exec <| |> { ... }`.
-    overrides: BTreeMap<String, Vec<Exec>>,
+    overrides: Map<String, Vec<Exec>>,
     definitions: Vec<Entry<'a>>,
-    registered: BTreeSet<usize>,
-    names: BTreeMap<&'a str, usize>,
+    registered: Set<usize>,
+    names: Map<&'a str, usize>,
     /// Puppet evaluates instances of defined types after everything else.
     instances: Vec<Instance>,
 }
@@ -278,7 +277,7 @@ impl<'a> Evaluator<'a> {
     fn apply_overrides(&mut self) {
         let (mut execs, overrides) =
             (take(&mut self.catalogue.execs), take(&mut self.catalogue.overrides));
-        let mut used = BTreeSet::new();
+        let mut used = Set::default();
         for exec in &mut execs {
             let title = exec.title.as_ref().and_then(|title| title.value.known());
             let matching = [Some(""), title].map(|title| overrides.get_key_value(title?));
@@ -297,7 +296,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let used: BTreeSet<String> = used.into_iter().cloned().collect();
+        let used: Set<String> = used.into_iter().cloned().collect();
         let unused = overrides.into_iter().filter(|(title, _)| !used.contains(title));
         execs.extend(unused.flat_map(|(_, changes)| changes));
         self.catalogue.execs = execs;

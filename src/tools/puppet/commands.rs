@@ -1,6 +1,5 @@
 //! From the catalogue's `exec` resources to commands.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,7 +12,7 @@ use super::{faults, provider};
 use crate::command::{Command, Finding, Invocation, Place, Reading, Severity};
 use crate::rules::{limit, not_modelled, wrong_value_type};
 use crate::syntax::puppet::{Cause, Error};
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Map, Set, Stage, Text, limits, sort_by_key};
 
 /// They bear on the run, and no other format carries them.
 const SETTINGS: [&str; 6] = ["user", "group", "umask", "creates", "refreshonly", "timeout"];
@@ -45,7 +44,7 @@ impl Line<'_> {
 pub fn lines(exec: &Exec) -> Vec<Line<'_>> {
     let mut guards: Vec<&Setting> =
         ["onlyif", "unless"].iter().filter_map(|name| exec.get(name)).collect();
-    guards.sort_by_key(|guard| guard.key.start);
+    sort_by_key(&mut guards, |guard| guard.key.start);
     let mut lines = Vec::new();
     for setting in guards {
         let list = setting.value.unwrapped();
@@ -65,8 +64,8 @@ pub fn lines(exec: &Exec) -> Vec<Line<'_>> {
 pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Reading<'_>) {
     let document = Rc::new(evaluator.document.clone());
     let mut execs = take(&mut evaluator.catalogue.execs);
-    execs.sort_by_key(|exec| (exec.range.start, exec.reach == Reach::Never));
-    let (mut commands, mut findings) = (BTreeMap::new(), Vec::new());
+    sort_by_key(&mut execs, |exec| (exec.range.start, exec.reach == Reach::Never));
+    let (mut commands, mut findings) = (Map::default(), Vec::new());
     for exec in execs.iter_mut().take(limits::COMMANDS + 1) {
         let mut shared = faults::of_attributes(&document, exec);
         let exec = &*exec;
@@ -94,16 +93,18 @@ pub fn list(mut evaluator: Evaluator<'_>, errors: &[Error], reading: &mut Readin
         findings.append(&mut shared);
     }
     findings.extend(limits_met(&evaluator));
-    let mut seen = BTreeSet::new();
+    let mut seen = Set::default();
     findings.retain(|finding| seen.insert((finding.span, finding.rule.name)));
     reading.findings.append(&mut findings);
-    reading.commands.extend(commands.into_values());
+    let mut commands = Vec::from_iter(commands);
+    sort_by_key(&mut commands, |(key, _)| *key);
+    reading.commands.extend(commands.into_iter().map(|(_, command)| command));
 }
 
 type Key = (usize, usize, usize, Option<usize>);
 
 /// Titles, turns and instances that share their source are one command with several invocations.
-fn merge(commands: &mut BTreeMap<Key, Command>, key: Key, mut command: Command, reach: Reach) {
+fn merge(commands: &mut Map<Key, Command>, key: Key, mut command: Command, reach: Reach) {
     match commands.get_mut(&key) {
         Some(_) if reach == Reach::Never => {}
         Some(first) => {

@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
             scope: 0,
             catalogue: Catalogue::default(),
             trail: Trail::default(),
-            heredocs: BTreeMap::new(),
+            heredocs: BTreeMap::default(),
             matched: false,
             reach: Reach::Always,
             depth: 0,

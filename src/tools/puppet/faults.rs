@@ -17,40 +17,40 @@ use crate::syntax::puppet::{Cause, Error};
 use crate::syntax::shell;
 use crate::text::{Text, limits};
 
-pub static SEVERAL_COMMANDS: Rule = Rule {
-    name: "array-is-several-commands",
-    explanation: "Puppet's `command` takes an array as one argv, but `onlyif` and `unless` take it as a \
+pub static SEVERAL_COMMANDS: Rule = Rule::new(
+    "array-is-several-commands",
+    "Puppet's `command` takes an array as one argv, but `onlyif` and `unless` take it as a \
         list of commands. Nest the array to make it one argv, or join it into a string.",
-    example: Example {
+    Example {
         format: "puppet",
         bad: "onlyif => ['test', '-f', '/etc/app.conf'],\n",
         good: "onlyif => [['test', '-f', '/etc/app.conf']],\n",
     },
-};
+);
 
-pub static UNQUALIFIED: Rule = Rule {
-    name: "unqualified-command",
-    explanation: "Puppet refuses an `exec` whose program is not an absolute path, unless it has a `path`. An \
+pub static UNQUALIFIED: Rule = Rule::new(
+    "unqualified-command",
+    "Puppet refuses an `exec` whose program is not an absolute path, unless it has a `path`. An \
         `Exec { path => ... }` default in another file may supply one, so this is only a note.",
-    example: Example {
+    Example {
         format: "puppet",
         bad: "exec { 'apt-get update': }\n",
         good: "exec { 'apt-get update': path => '/usr/bin' }\n",
     },
-};
+);
 
-pub static FIRST_WORD: Rule = Rule {
-    name: "first-word-not-a-program",
-    explanation: "Before Puppet runs a command line, it looks for a file named after everything up to the \
+pub static FIRST_WORD: Rule = Rule::new(
+    "first-word-not-a-program",
+    "Before Puppet runs a command line, it looks for a file named after everything up to the \
         first space, or after the first quoted text that starts a line. A leading space, a line break, a \
         `;` or a variable defeats it, and `./name` is looked for along `path`, not in `cwd`. \
         `provider => shell` skips the check.",
-    example: Example {
+    Example {
         format: "puppet",
         bad: "exec { '/bin/sync; /bin/sync': }\n",
         good: "exec { '/bin/sync; /bin/sync': provider => shell }\n",
     },
-};
+);
 
 const OTHER_ATTRIBUTES: [&str; 27] = [
     "path",

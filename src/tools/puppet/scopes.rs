@@ -1,6 +1,5 @@
 //! Variables, and the scopes that classes, defined types, lambdas and branches open.
 
-use std::collections::BTreeMap;
 use std::mem::replace;
 use std::ops::Range;
 use std::rc::Rc;
@@ -10,7 +9,7 @@ use super::evaluate::{Evaluator, Reach};
 use super::value::{Data, Mark, Traced};
 use crate::command::Variable;
 use crate::syntax::puppet::{Definition, Node};
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Map, Stage, Text, limits};
 
 #[derive(Default)]
 pub struct Scope<'a> {
@@ -18,7 +17,7 @@ pub struct Scope<'a> {
     pub parent: Option<usize>,
     /// Where resource defaults come from, which is whoever declared the class or the instance.
     pub declarer: Option<usize>,
-    pub variables: BTreeMap<&'a str, Binding>,
+    pub variables: Map<&'a str, Binding>,
     /// From `Exec { ... }`, each name once.
     pub defaults: Vec<Rc<Setting>>,
     /// How many scopes it reaches through its declarer.

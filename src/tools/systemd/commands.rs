@@ -15,16 +15,16 @@ use crate::rules::{
 use crate::syntax::shell::is_name;
 use crate::text::{Hole, Stage, Text};
 
-pub static TRAILING_COMMENT: Rule = Rule {
-    name: "comment-is-arguments",
-    explanation: "A unit file has comments only on lines of their own. After a command, the `#` and the words \
+pub static TRAILING_COMMENT: Rule = Rule::new(
+    "comment-is-arguments",
+    "A unit file has comments only on lines of their own. After a command, the `#` and the words \
         that follow it are more arguments.",
-    example: Example {
+    Example {
         format: "systemd",
         bad: "ExecStart=/usr/bin/serve --port 80 # behind the proxy\n",
         good: "# behind the proxy\nExecStart=/usr/bin/serve --port 80\n",
     },
-};
+);
 
 /// They bear on the run, and no other format carries them.
 const SETTINGS: [&str; 5] = ["User", "Group", "DynamicUser", "EnvironmentFile", "RootDirectory"];

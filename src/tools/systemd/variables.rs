@@ -1,16 +1,14 @@
 //! A unit's environment, and `$NAME` and `${NAME}` in its commands.
 
-use std::collections::BTreeMap;
-
 use super::unit::{Unit, is_blank};
 use super::{specifiers, words};
 use crate::command::{Environment, Fix, Reading};
 use crate::rules::{limit, outer_layer_expands, syntax_error};
 use crate::syntax::shell::is_name;
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Map, Stage, Text, limits};
 
 pub struct Variables {
-    values: BTreeMap<String, Text>,
+    values: Map<String, Text>,
     /// An `EnvironmentFile=` may set any name, and wins.
     has_file: bool,
     /// The bytes that copies of values may still take.
@@ -19,7 +17,7 @@ pub struct Variables {
 
 impl Variables {
     pub fn of(unit: &Unit, reading: &mut Reading<'_>) -> Self {
-        let mut values = BTreeMap::new();
+        let mut values = Map::default();
         for setting in unit.settings.iter().filter(|setting| setting.key == "Environment") {
             if setting.value.is_empty() {
                 values.clear();

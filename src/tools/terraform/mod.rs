@@ -12,14 +12,13 @@ mod walk;
 mod words;
 mod write;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Likeness, Target, Tool};
 use crate::command::{Job, Place, Reading};
 use crate::syntax::Language;
 use crate::syntax::hcl::{self, is_identifier};
-use crate::text::{Text, listed};
+use crate::text::{Set, Text, listed, sort_by_key};
 
 pub static TOOL: Tool = Tool {
     id: "terraform",
@@ -108,10 +107,10 @@ fn read(text: &Text, reading: &mut Reading<'_>) {
     let errors = document.errors.iter();
     reading.findings.extend(errors.map(|error| diagnose::finding(error, &editor, starts_a_file)));
     let eval = eval::Evaluator::new(text, &document, reading);
-    words::Reader { eval, editor, surveyed: BTreeSet::new() }.file(&document);
+    words::Reader { eval, editor, surveyed: Set::default() }.file(&document);
 
     // The turns of a loop each found the same commands and the same faults.
-    reading.commands.sort_by_key(|command| command.span.start);
+    sort_by_key(&mut reading.commands, |command| command.span.start);
     reading.commands.dedup_by(|later, first| {
         let is_same = later.span == first.span && later.label == first.label;
         if is_same {
@@ -120,6 +119,6 @@ fn read(text: &Text, reading: &mut Reading<'_>) {
         }
         is_same
     });
-    reading.findings.sort_by_key(|finding| finding.span);
+    sort_by_key(&mut reading.findings, |finding| finding.span);
     reading.findings.dedup_by_key(|finding| (finding.span, finding.rule.name));
 }

@@ -13,16 +13,16 @@ use crate::syntax::hcl::{Expr, Form};
 use crate::text::{Hole, Stage, Text};
 use crate::tools::shell::shebang;
 
-pub static INLINE_IS_LINES: Rule = Rule {
-    name: "inline-is-lines",
-    explanation: "Each item of `remote-exec`'s `inline` is a line of one script, not an argument. An item \
+pub static INLINE_IS_LINES: Rule = Rule::new(
+    "inline-is-lines",
+    "Each item of `remote-exec`'s `inline` is a line of one script, not an argument. An item \
         that starts with a dash is run as a program of that name. Join the words into one item.",
-    example: Example {
+    Example {
         format: "terraform",
         bad: "provisioner \"remote-exec\" {\n  inline = [\"ls\", \"-l\"]\n}\n",
         good: "provisioner \"remote-exec\" {\n  inline = [\"ls -l\"]\n}\n",
     },
-};
+);
 
 const LOCAL_KEYS: [&str; 4] = ["command", "interpreter", "environment", "working_dir"];
 const REMOTE_KEYS: [&str; 3] = ["inline", "script", "scripts"];

@@ -1,6 +1,5 @@
 //! Turning values into the strings and lists of strings that a command is made of.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::edit::{self, Editor};
@@ -11,7 +10,7 @@ use crate::rules::{dollar_doubling, misspelled_key, wrong_value_type};
 use crate::syntax::hcl::{Body, Expr, Form, Role, Style};
 use crate::syntax::shell::tree::Quotes;
 use crate::syntax::shell::{self, Dialect};
-use crate::text::Text;
+use crate::text::{Set, Text};
 
 /// Each `$$` that is looked at costs a search of the script.
 const MOST_DOLLARS: usize = 256;
@@ -53,7 +52,7 @@ pub struct Reader<'a, 'o> {
     pub eval: Evaluator<'a, 'o>,
     pub editor: Editor,
     /// Where the strings start that have been searched for documents.
-    pub surveyed: BTreeSet<usize>,
+    pub surveyed: Set<usize>,
 }
 
 impl<'a> Reader<'a, '_> {

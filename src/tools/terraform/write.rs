@@ -1,11 +1,9 @@
 //! Writing provisioners and containers, laid out as `terraform fmt` leaves them.
 
-use std::collections::BTreeSet;
-
 use super::eval::{RESERVED, SHELL_QUOTING, hole_for};
 use crate::command::{Body, Job, Shell};
 use crate::syntax::hcl::{self, Segment};
-use crate::text::{Exposure, Hole, Piece, Stage, Text, listed};
+use crate::text::{Exposure, Hole, Piece, Set, Stage, Text, listed};
 use crate::tools::kubernetes::kubelet::{self, Role, script_index};
 
 type Drafts = Result<Vec<String>, String>;
@@ -169,7 +167,7 @@ struct Writer<'j> {
     /// Arguments whose `=` are to line up.
     pending: Vec<(String, String)>,
     /// Each with whether it is a list.
-    variables: BTreeSet<(String, bool)>,
+    variables: Set<(String, bool)>,
     /// Some text is not in NFC.
     is_altered: bool,
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Evaluator, Item, Shape, Type, Value, strings};
 use crate::syntax::hcl::{self, Expr};
+use crate::text::{Set, sort_by};
 
 /// The most numbers that `range` gives.
 const RANGE_ITEMS: usize = 1024;
@@ -147,18 +148,18 @@ fn compacted(item: &Item) -> Option<Item> {
 
 /// The items sorted as strings, or else the first of each that are alike.
 fn ordered(items: &[Item], sort: bool) -> Option<Vec<Item>> {
-    let mut places = std::collections::BTreeMap::<&str, Vec<usize>>::new();
-    for (index, item) in items.iter().enumerate() {
-        places.entry(item.value.known()?).or_default().push(index);
-    }
+    items.iter().all(|item| item.value.known().is_some()).then_some(())?;
     if sort {
-        let as_string = |&index: &usize| items[index].value.convert(Type::String).map(Item::from);
-        return places.values().flatten().map(as_string).collect();
+        let mut sorted = Vec::from_iter(items);
+        sort_by(&mut sorted, |a, b| a.value.known().cmp(&b.value.known()));
+        return sorted
+            .iter()
+            .map(|item| item.value.convert(Type::String).map(Item::from))
+            .collect();
     }
-    let is_first = |(index, item): &(usize, &Item)| {
-        item.value.known().is_some_and(|text| places[text][0] == *index)
-    };
-    let firsts = items.iter().enumerate().filter(is_first).map(|(_, item)| item.clone());
+    let mut seen = Set::default();
+    let firsts =
+        items.iter().filter(|item| seen.insert(item.value.known().unwrap_or_default())).cloned();
     Some(Value::many(Shape::List, firsts.collect()).unified(Shape::List)?.sequence()?.to_vec())
 }
 

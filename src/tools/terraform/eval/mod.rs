@@ -7,7 +7,6 @@ mod strings;
 mod template;
 mod value;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub use template::SHELL_QUOTING;
@@ -18,7 +17,7 @@ use super::diagnose;
 use crate::command::{Finding, Reading, Rule};
 use crate::rules;
 use crate::syntax::hcl::{Body, Comprehension, Document, Error, Expr, Form, Loop};
-use crate::text::{Hole, Span, Stage, Text, limits, listed};
+use crate::text::{Hole, Map, Span, Stage, Text, limits, listed};
 
 /// Bytes of a value that cost one step to copy.
 const STEP_BYTES: usize = 32;
@@ -36,13 +35,13 @@ pub struct Evaluator<'a, 'o> {
     pub outcome: Outcome,
     errors: &'a [Error],
     /// By root and name: `("var", "region")`.
-    definitions: BTreeMap<(&'a str, &'a str), Definition<'a>>,
+    definitions: Map<(&'a str, &'a str), Definition<'a>>,
     /// Each with the turn that bound it.
     bindings: Vec<(&'a str, Value, usize)>,
     turns: usize,
     /// How many gaps have asked for each name, and which of them each expression and turn was.
-    names: BTreeMap<String, usize>,
-    meanings: BTreeMap<(&'a str, usize), usize>,
+    names: Map<String, usize>,
+    meanings: Map<(&'a str, usize), usize>,
     steps_left: usize,
     depth: usize,
     past_limit: bool,
@@ -71,8 +70,8 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             definitions: references::definitions(&document.body),
             bindings: Vec::new(),
             turns: 0,
-            names: BTreeMap::new(),
-            meanings: BTreeMap::new(),
+            names: Map::default(),
+            meanings: Map::default(),
             steps_left: limits::EXPANSION_STEPS + text.len() / 4,
             depth: 0,
             past_limit: false,

@@ -1,13 +1,12 @@
 //! `local.x`, `var.x` and `self.x`, and the steps that follow a reference.
 
-use std::collections::BTreeMap;
 use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::{Evaluator, Item, Outcome, Shape, Type, Value};
 use crate::rules::syntax_error;
 use crate::syntax::hcl::{Body, Expr, Form, Step};
-use crate::text::{Text, limits};
+use crate::text::{Map, Text, limits};
 
 #[derive(Clone)]
 pub enum Definition<'a> {
@@ -17,8 +16,8 @@ pub enum Definition<'a> {
     Done(&'a Expr<'a>, Value, Outcome),
 }
 
-pub fn definitions<'a>(file: &'a Body<'a>) -> BTreeMap<(&'a str, &'a str), Definition<'a>> {
-    let mut all = BTreeMap::new();
+pub fn definitions<'a>(file: &'a Body<'a>) -> Map<(&'a str, &'a str), Definition<'a>> {
+    let mut all = Map::default();
     for block in &file.blocks {
         for attribute in &block.body.attributes {
             let (key, of_type) = match (block.kind, attribute.name) {
@@ -41,7 +40,7 @@ impl<'a> Evaluator<'a, '_> {
                 Form::Template(template) => template.wrapped(),
                 Form::Path(base, steps) => match (&base.form, &steps[..]) {
                     (Form::Name("local"), [Step::Attribute(name)]) => {
-                        match self.definitions.get(&("local", name)) {
+                        match self.definitions.get(&("local", *name)) {
                             Some(Definition::Pending(expr, _) | Definition::Done(expr, ..)) => {
                                 Some(*expr)
                             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::text::Text;
+use crate::text::{Text, sort_by};
 
 #[derive(Clone)]
 pub enum Value {
@@ -120,7 +120,7 @@ impl Value {
     pub fn many(shape: Shape, mut items: Vec<Item>) -> Self {
         if shape != Shape::List {
             items.reverse();
-            items.sort_by(|a, b| a.key.as_str().cmp(b.key.as_str()));
+            sort_by(&mut items, |a, b| a.key.as_str().cmp(b.key.as_str()));
             items.dedup_by(|a, b| a.key.as_str() == b.key.as_str());
         }
         let weigh =

@@ -1,11 +1,17 @@
 //! [`Text`]: a string in which each character knows its source.
 
+mod run;
+mod source;
+
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::quoting::{Escape, Quoting};
 use super::{Edit, Hole, Span};
+use run::Run;
 
 /// Stands for a hole in [`Text::as_str`]. No syntax gives it a meaning, so a parser carries holes
 /// along by slicing. Only [`Text::hole_at`] tells a hole from the same character typed by a user.
@@ -13,11 +19,16 @@ pub const HOLE: char = '\u{FFFC}';
 
 /// A string with a source map. It may hold holes.
 ///
-/// Ranges passed to its methods are byte offsets into [`Text::as_str`].
+/// Ranges passed to its methods are byte offsets into [`Text::as_str`]. It is one pointer, shared
+/// until it is changed, so it is cheap to move and to clone.
 #[derive(Clone, Default)]
-pub struct Text {
+pub struct Text(Rc<Content>);
+
+#[derive(Clone, Default)]
+struct Content {
     string: String,
-    runs: Vec<Run>,
+    /// Most texts are one word and one run.
+    runs: SmallVec<[Run; 1]>,
 }
 
 /// How characters came to be in a text.
@@ -36,41 +47,6 @@ pub enum Piece<'a> {
     Hole(&'a Hole),
 }
 
-#[derive(Clone)]
-struct Run {
-    /// Where the run ends in the string. It starts where the one before it ends.
-    end: usize,
-    /// `None` for what a tool adds by itself, such as `/bin/sh`.
-    source: Option<Span>,
-    /// Each byte maps to one byte of the source. Otherwise the run maps as a whole, like an escape.
-    exact: bool,
-    origin: Origin,
-    quoting: Quoting,
-}
-
-impl Run {
-    fn continues(&self, last: &Run) -> bool {
-        let adjacent = match (last.source, self.source) {
-            (Some(before), Some(after)) => last.exact && self.exact && before.end == after.start,
-            (before, after) => before == after,
-        };
-        let alike = match (&last.origin, &self.origin) {
-            (Origin::Literal, Origin::Literal) => true,
-            (Origin::Filled(before), Origin::Filled(after)) => Rc::ptr_eq(before, after),
-            _ => false,
-        };
-        adjacent && alike && self.quoting.is(&last.quoting)
-    }
-
-    /// Where the user would look for these characters: a value is found at its reference.
-    fn location(&self) -> Option<Span> {
-        match &self.origin {
-            Origin::Filled(hole) => hole.written.span().or(self.source),
-            _ => self.source,
-        }
-    }
-}
-
 /// Building.
 impl Text {
     pub fn new() -> Self {
@@ -80,7 +56,7 @@ impl Text {
     /// The pasted input itself.
     pub fn source(input: &str) -> Self {
         let mut text = Self::new();
-        text.push_run(input, Run { exact: true, ..Self::run(Some(Span::new(0, input.len()))) });
+        text.push_run(input, Run { exact: true, ..Run::new(Some(Span::new(0, input.len()))) });
         text
     }
 
@@ -97,7 +73,7 @@ impl Text {
     pub fn filled(reference: Hole, value: &Text) -> Self {
         let reference = Rc::new(reference);
         let mut text = value.clone();
-        for run in text.runs.iter_mut().filter(|run| !matches!(run.origin, Origin::Hole(_))) {
+        for run in text.runs_mut().filter(|run| !matches!(run.origin, Origin::Hole(_))) {
             run.origin = Origin::Filled(reference.clone());
         }
         text
@@ -111,26 +87,30 @@ impl Text {
     }
 
     pub fn join<'a>(texts: impl IntoIterator<Item = &'a Text>, separator: &str) -> Self {
-        let mut joined = Self::new();
-        for (index, text) in texts.into_iter().enumerate() {
-            joined.push_str(if index == 0 { "" } else { separator });
+        let mut texts = texts.into_iter();
+        let mut joined = texts.next().cloned().unwrap_or_default();
+        for text in texts {
+            joined.push_str(separator);
             joined.push(text);
         }
         joined
     }
 
     pub fn push(&mut self, text: &Text) {
-        self.push_slice(text, 0..text.len());
+        match self.is_empty() {
+            true => *self = text.clone(),
+            false => self.push_slice(text, 0..text.len()),
+        }
     }
 
     /// Adds characters that have no source.
     pub fn push_str(&mut self, inserted: &str) {
-        self.push_run(inserted, Self::run(None));
+        self.push_run(inserted, Run::new(None));
     }
 
     pub fn push_slice(&mut self, from: &Text, range: Range<usize>) {
         for (part, run) in from.clipped(range) {
-            self.push_run(from.string.get(part).unwrap_or_default(), run);
+            self.push_run(from.0.string.get(part).unwrap_or_default(), run);
         }
     }
 
@@ -141,6 +121,9 @@ impl Text {
 
     #[must_use]
     pub fn slice(&self, range: Range<usize>) -> Self {
+        if range == (0..self.len()) {
+            return self.clone();
+        }
         let mut text = Self::new();
         text.push_slice(self, range);
         text
@@ -148,14 +131,14 @@ impl Text {
 
     #[must_use]
     pub fn trim_matches(&self, unwanted: impl Fn(char) -> bool + Copy) -> Self {
-        let end = self.string.trim_end_matches(unwanted).len();
-        self.slice(end - self.string[..end].trim_start_matches(unwanted).len()..end)
+        let end = self.0.string.trim_end_matches(unwanted).len();
+        self.slice(end - self.0.string[..end].trim_start_matches(unwanted).len()..end)
     }
 
     /// The stretches between ASCII white space.
     pub fn words(&self) -> Vec<Self> {
         let mut start = 0;
-        let pieces = self.string.split(|c: char| c.is_ascii_whitespace()).map(|piece| {
+        let pieces = self.0.string.split(|c: char| c.is_ascii_whitespace()).map(|piece| {
             let range = start..start + piece.len();
             start = range.end + 1;
             range
@@ -173,7 +156,7 @@ impl Text {
     #[must_use]
     pub fn within_layer(mut self, escape: &Escape) -> Self {
         let mut shared: Option<(Quoting, Quoting)> = None;
-        for run in self.runs.iter_mut().filter(|run| run.source.is_some()) {
+        for run in self.runs_mut().filter(|run| run.source.is_some()) {
             shared.take_if(|(outer, _)| !outer.is(&run.quoting));
             let (_, inner) =
                 shared.get_or_insert_with(|| (run.quoting.clone(), run.quoting.with_inner(escape)));
@@ -185,7 +168,10 @@ impl Text {
     /// The text after a shell or a splitter has read it: see [`Hole::reparsed`].
     #[must_use]
     pub fn reparsed(mut self, in_quotes: bool) -> Self {
-        for run in &mut self.runs {
+        if self.known().is_some() {
+            return self;
+        }
+        for run in self.runs_mut() {
             if let Origin::Hole(hole) = &mut run.origin {
                 *hole = Rc::new(hole.reparsed(in_quotes));
             }
@@ -211,14 +197,14 @@ impl Text {
         text
     }
 
-    fn run(source: Option<Span>) -> Run {
-        Run { end: 0, source, exact: false, origin: Origin::Literal, quoting: Quoting::default() }
+    fn runs_mut(&mut self) -> std::slice::IterMut<'_, Run> {
+        Rc::make_mut(&mut self.0).runs.iter_mut()
     }
 
     /// One run that stands for all of `self[range]`.
     fn whole_run(&self, range: Range<usize>) -> Run {
         let mut runs = self.clipped(range).map(|(_, run)| run);
-        let Some(first) = runs.next() else { return Self::run(None) };
+        let Some(first) = runs.next() else { return Run::new(None) };
         let source = runs.filter_map(|run| run.source).chain(first.source).reduce(Span::cover);
         let origin = match first.origin {
             Origin::Hole(_) => Origin::Literal,
@@ -231,31 +217,30 @@ impl Text {
         if string.is_empty() {
             return;
         }
-        self.string.push_str(string);
-        run.end = self.string.len();
-        match self.runs.last_mut() {
+        let Content { string: whole, runs } = Rc::make_mut(&mut self.0);
+        whole.push_str(string);
+        run.end = whole.len();
+        match runs.last_mut() {
             Some(last) if run.continues(last) => {
                 last.end = run.end;
                 last.source = last.source.zip(run.source).map(|(a, b)| a.cover(b));
             }
-            Some(_) => self.runs.push(run),
-            // Most texts are one word and one run, which a vector's usual growth would quadruple.
-            None => self.runs = vec![run],
+            _ => runs.push(run),
         }
     }
 
     fn run_start(&self, index: usize) -> usize {
-        index.checked_sub(1).map_or(0, |before| self.runs[before].end)
+        index.checked_sub(1).map_or(0, |before| self.0.runs[before].end)
     }
 
     fn run_index(&self, offset: usize) -> usize {
-        self.runs.partition_point(|run| run.end <= offset)
+        self.0.runs.partition_point(|run| run.end <= offset)
     }
 
     /// The runs that `range` meets, each cut down to it.
     fn clipped(&self, range: Range<usize>) -> impl Iterator<Item = (Range<usize>, Run)> {
-        (self.run_index(range.start)..self.runs.len()).map_while(move |index| {
-            let (start, run) = (self.run_start(index), &self.runs[index]);
+        (self.run_index(range.start)..self.0.runs.len()).map_while(move |index| {
+            let (start, run) = (self.run_start(index), &self.0.runs[index]);
             let part = range.start.max(start)..range.end.min(run.end);
             let narrow = |span: Span| {
                 Span::new(span.start + part.start - start, span.start + part.end - start)
@@ -272,31 +257,31 @@ impl Text {
 impl Text {
     /// The characters, with [`HOLE`] for each hole.
     pub fn as_str(&self) -> &str {
-        &self.string
+        &self.0.string
     }
 
     /// The characters, unless some are unknown.
     pub fn known(&self) -> Option<&str> {
-        self.holes().next().is_none().then_some(&self.string)
+        self.holes().next().is_none().then_some(&self.0.string)
     }
 
     pub fn len(&self) -> usize {
-        self.string.len()
+        self.0.string.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.string.is_empty()
+        self.0.string.is_empty()
     }
 
     pub fn holes(&self) -> impl Iterator<Item = &Hole> {
-        self.runs.iter().filter_map(|run| match &run.origin {
+        self.0.runs.iter().filter_map(|run| match &run.origin {
             Origin::Hole(hole) => Some(&**hole),
             _ => None,
         })
     }
 
     pub fn hole_at(&self, offset: usize) -> Option<&Hole> {
-        match &self.runs.get(self.run_index(offset))?.origin {
+        match &self.0.runs.get(self.run_index(offset))?.origin {
             Origin::Hole(hole) => Some(hole),
             _ => None,
         }
@@ -304,12 +289,12 @@ impl Text {
 
     /// The hole, if the text is one hole and nothing else.
     pub fn only_hole(&self) -> Option<&Hole> {
-        self.hole_at(0).filter(|_| self.runs.len() == 1)
+        self.hole_at(0).filter(|_| self.0.runs.len() == 1)
     }
 
     /// Each run's range and origin.
     pub fn origins(&self) -> impl Iterator<Item = (Range<usize>, &Origin)> {
-        let runs = self.runs.iter().enumerate();
+        let runs = self.0.runs.iter().enumerate();
         runs.map(|(index, run)| (self.run_start(index)..run.end, &run.origin))
     }
 
@@ -319,12 +304,12 @@ impl Text {
         let mut done = 0;
         for (range, origin) in self.origins() {
             if let Origin::Hole(hole) = origin {
-                pieces.push(Piece::Literal(&self.string[done..range.start]));
+                pieces.push(Piece::Literal(&self.0.string[done..range.start]));
                 pieces.push(Piece::Hole(hole));
                 done = range.end;
             }
         }
-        pieces.push(Piece::Literal(&self.string[done..]));
+        pieces.push(Piece::Literal(&self.0.string[done..]));
         pieces.retain(|piece| !matches!(piece, Piece::Literal("")));
         pieces
     }
@@ -344,116 +329,13 @@ impl Text {
 
     /// The text with each hole as the user wrote it.
     pub fn written(&self) -> String {
-        self.render(&str::to_owned, &|hole| hole.written.written())
+        let spell = || self.render(&str::to_owned, &|hole| hole.written.written());
+        self.known().map_or_else(spell, str::to_owned)
     }
 
     /// The text with a placeholder for each hole, for a format that has no variables.
     pub fn with_placeholders(&self) -> String {
         self.render(&str::to_owned, &Hole::placeholder)
-    }
-}
-
-/// Finding and changing the source.
-impl Text {
-    /// The stretch of input that the text came from, if any of it did.
-    pub fn span(&self) -> Option<Span> {
-        self.runs.iter().filter_map(Run::location).reduce(Span::cover)
-    }
-
-    /// The stretch of input behind `range`. Where there is none, the nearest position.
-    pub fn span_of(&self, range: Range<usize>) -> Span {
-        let located = self.clipped(range.clone()).filter_map(|(_, run)| run.location());
-        located.reduce(Span::cover).unwrap_or_else(|| {
-            let at = self.anchor(range.start).map_or(0, |(at, _)| at);
-            Span::new(at, at)
-        })
-    }
-
-    /// Every stretch of input behind the text, for lighting it up: its characters, the references
-    /// in it, and their values' definitions.
-    pub fn spans(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        for span in self.runs.iter().flat_map(|run| [run.source, run.location()]).flatten() {
-            match spans.last_mut() {
-                Some(last) if last.touches(span.start) => *last = last.cover(span),
-                _ => spans.push(span),
-            }
-        }
-        spans
-    }
-
-    /// The parts of the text that came from `span` of the input.
-    pub fn ranges_from(&self, span: Span) -> Vec<Range<usize>> {
-        let runs = self.runs.iter().enumerate();
-        runs.filter_map(|(index, run)| {
-            let start = self.run_start(index);
-            match run.source.filter(|source| source.overlaps(span)) {
-                Some(source) if run.exact => {
-                    let offset =
-                        |at: usize| start + at.clamp(source.start, source.end) - source.start;
-                    Some(offset(span.start)..offset(span.end))
-                }
-                Some(_) => Some(start..run.end),
-                None => run.location().filter(|at| at.overlaps(span)).map(|_| start..run.end),
-            }
-        })
-        .collect()
-    }
-
-    /// The edits to the input that make `range` read `with`, escaped for every layer above.
-    pub fn replace(&self, range: Range<usize>, with: &str) -> Option<Vec<Edit>> {
-        let mut edits = Vec::new();
-        let runs: Vec<Run> = self.clipped(range.clone()).map(|(_, run)| run).collect();
-        let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
-            let (at, quoting) = self.anchor(range.start)?;
-            let with = quoting.encode(with, &mut edits)?;
-            return Some(Self::ordered(edits, Edit { span: Span::new(at, at), with }));
-        };
-        let with = first.quoting.encode(with, &mut edits)?;
-        let (start, end) = (first.location()?, last.location()?);
-        if let [Run { origin: Origin::Filled(_), source, .. }] = &runs[..] {
-            return Some(Self::ordered(edits, Edit { span: (*source)?, with }));
-        }
-        if first.quoting.is(&last.quoting) && start.start <= end.start {
-            return Some(Self::ordered(edits, Edit { span: start.cover(end), with }));
-        }
-        // The ends are quoted differently, so the quotes between them have to stay.
-        for run in &runs[1..] {
-            edits.push(Edit { span: run.location()?, with: String::new() });
-        }
-        Some(Self::ordered(edits, Edit { span: start, with }))
-    }
-
-    /// The edits that put `with` at `offset`.
-    pub fn insert(&self, offset: usize, with: &str) -> Option<Vec<Edit>> {
-        self.replace(offset..offset, with)
-    }
-
-    /// Puts a layer's own edits around `main`, so that quotes which it adds enclose the new text.
-    fn ordered(mut edits: Vec<Edit>, main: Edit) -> Vec<Edit> {
-        let Span { start, end } = main.span;
-        edits.retain(|edit| !edit.span.overlaps(main.span));
-        let opening = edits.iter().map(|edit| edit.span.start).min();
-        let (mut before, after): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| {
-            edit.span.start < start || (Some(edit.span.start) == opening && edit.span.end <= end)
-        });
-        before.push(main);
-        before.extend(after);
-        before
-    }
-
-    /// The place in the input for something inserted at `offset`, and the quoting there.
-    fn anchor(&self, offset: usize) -> Option<(usize, &Quoting)> {
-        let index = self.run_index(offset);
-        if let Some(run) = self.runs.get(index)
-            && let Some(span) = run.location()
-        {
-            let verbatim = run.exact && matches!(run.origin, Origin::Literal);
-            let inside = if verbatim { offset - self.run_start(index) } else { 0 };
-            return Some((span.start + inside, &run.quoting));
-        }
-        let before = self.runs[..index].iter().rev();
-        before.filter_map(|run| Some((run.location()?.end, &run.quoting))).next()
     }
 }
 

@@ -1,0 +1,110 @@
+//! From a text back to the input: finding its source, and changing it.
+
+use std::ops::Range;
+
+use super::{Origin, Run, Text};
+use crate::text::quoting::Quoting;
+use crate::text::{Edit, Span};
+
+impl Text {
+    /// The stretch of input that the text came from, if any of it did.
+    pub fn span(&self) -> Option<Span> {
+        self.0.runs.iter().filter_map(Run::location).reduce(Span::cover)
+    }
+
+    /// The stretch of input behind `range`. Where there is none, the nearest position.
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        let located = self.clipped(range.clone()).filter_map(|(_, run)| run.location());
+        located.reduce(Span::cover).unwrap_or_else(|| {
+            let at = self.anchor(range.start).map_or(0, |(at, _)| at);
+            Span::new(at, at)
+        })
+    }
+
+    /// Every stretch of input behind the text, for lighting it up: its characters, the references
+    /// in it, and their values' definitions.
+    pub fn spans(&self) -> Vec<Span> {
+        let mut spans: Vec<Span> = Vec::new();
+        for span in self.0.runs.iter().flat_map(|run| [run.source, run.location()]).flatten() {
+            match spans.last_mut() {
+                Some(last) if last.touches(span.start) => *last = last.cover(span),
+                _ => spans.push(span),
+            }
+        }
+        spans
+    }
+
+    /// The parts of the text that came from `span` of the input.
+    pub fn ranges_from(&self, span: Span) -> Vec<Range<usize>> {
+        let runs = self.0.runs.iter().enumerate();
+        runs.filter_map(|(index, run)| {
+            let start = self.run_start(index);
+            match run.source.filter(|source| source.overlaps(span)) {
+                Some(source) if run.exact => {
+                    let offset =
+                        |at: usize| start + at.clamp(source.start, source.end) - source.start;
+                    Some(offset(span.start)..offset(span.end))
+                }
+                Some(_) => Some(start..run.end),
+                None => run.location().filter(|at| at.overlaps(span)).map(|_| start..run.end),
+            }
+        })
+        .collect()
+    }
+
+    /// The edits to the input that make `range` read `with`, escaped for every layer above.
+    pub fn replace(&self, range: Range<usize>, with: &str) -> Option<Vec<Edit>> {
+        let mut edits = Vec::new();
+        let runs: Vec<Run> = self.clipped(range.clone()).map(|(_, run)| run).collect();
+        let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
+            let (at, quoting) = self.anchor(range.start)?;
+            let with = quoting.encode(with, &mut edits)?;
+            return Some(Self::ordered(edits, Edit { span: Span::new(at, at), with }));
+        };
+        let with = first.quoting.encode(with, &mut edits)?;
+        let (start, end) = (first.location()?, last.location()?);
+        if let [Run { origin: Origin::Filled(_), source, .. }] = &runs[..] {
+            return Some(Self::ordered(edits, Edit { span: (*source)?, with }));
+        }
+        if first.quoting.is(&last.quoting) && start.start <= end.start {
+            return Some(Self::ordered(edits, Edit { span: start.cover(end), with }));
+        }
+        // The ends are quoted differently, so the quotes between them have to stay.
+        for run in &runs[1..] {
+            edits.push(Edit { span: run.location()?, with: String::new() });
+        }
+        Some(Self::ordered(edits, Edit { span: start, with }))
+    }
+
+    /// The edits that put `with` at `offset`.
+    pub fn insert(&self, offset: usize, with: &str) -> Option<Vec<Edit>> {
+        self.replace(offset..offset, with)
+    }
+
+    /// Puts a layer's own edits around `main`, so that quotes which it adds enclose the new text.
+    fn ordered(mut edits: Vec<Edit>, main: Edit) -> Vec<Edit> {
+        let Span { start, end } = main.span;
+        edits.retain(|edit| !edit.span.overlaps(main.span));
+        let opening = edits.iter().map(|edit| edit.span.start).min();
+        let (mut before, after): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| {
+            edit.span.start < start || (Some(edit.span.start) == opening && edit.span.end <= end)
+        });
+        before.push(main);
+        before.extend(after);
+        before
+    }
+
+    /// The place in the input for something inserted at `offset`, and the quoting there.
+    fn anchor(&self, offset: usize) -> Option<(usize, &Quoting)> {
+        let index = self.run_index(offset);
+        if let Some(run) = self.0.runs.get(index)
+            && let Some(span) = run.location()
+        {
+            let verbatim = run.exact && matches!(run.origin, Origin::Literal);
+            let inside = if verbatim { offset - self.run_start(index) } else { 0 };
+            return Some((span.start + inside, &run.quoting));
+        }
+        let before = self.0.runs[..index].iter().rev();
+        before.filter_map(|run| Some((run.location()?.end, &run.quoting))).next()
+    }
+}
