@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Command, Finding};
 use crate::syntax::shell::Dialect;
-use crate::text::{Hole, Text, limits};
+use crate::text::{Hole, Names, Text, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -41,6 +41,7 @@ pub struct Reading<'a> {
     pub embedded: Vec<Embedded>,
     /// May hold a name more than once.
     pub variables: Vec<Variable>,
+    pub names: Names,
 }
 
 impl<'a> Reading<'a> {
@@ -51,6 +52,7 @@ impl<'a> Reading<'a> {
             findings: Vec::new(),
             embedded: Vec::new(),
             variables: Vec::new(),
+            names: Names::default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Values that the paste refers to but may not give.
 
-use super::Text;
+use super::{Map, Text};
 
 /// Who supplies a value, which decides how it converts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,5 +73,37 @@ impl Hole {
     /// What stands for the value in a format that has no variables. It is a plain word everywhere.
     pub fn placeholder(&self) -> String {
         format!("__{}__", self.name.to_ascii_uppercase())
+    }
+}
+
+/// The names in one document. `a + b` and `a - b` differ, so their names have to.
+#[derive(Default)]
+pub struct Names {
+    given: Map<String, String>,
+    uses: Map<String, usize>,
+}
+
+impl Names {
+    /// The hole, with a number after its name if that already stands for another `meaning`.
+    pub fn distinct(&mut self, mut hole: Hole, meaning: &str) -> Hole {
+        let mut meaning = meaning.trim().trim_start_matches(['$', ':']).to_owned();
+        if !meaning.contains(['"', '\'']) {
+            meaning.retain(|c| !c.is_ascii_whitespace());
+        }
+        meaning.push_str(&hole.name);
+        if let Some(name) = self.given.get(&meaning) {
+            return Hole { name: name.clone(), ..hole };
+        }
+        while let uses @ 2.. = self.count_use(&hole.name) {
+            hole.name = format!("{}_{uses}", hole.name);
+        }
+        self.given.insert(meaning, hole.name.clone());
+        hole
+    }
+
+    fn count_use(&mut self, name: &str) -> usize {
+        let uses = self.uses.entry(name.to_owned()).or_default();
+        *uses += 1;
+        *uses
     }
 }

@@ -10,7 +10,7 @@ mod span;
 mod tables;
 
 pub use edit::{Edit, apply, moved};
-pub use hole::{Exposure, Hole, Stage};
+pub use hole::{Exposure, Hole, Names, Stage};
 pub use invisible::is_invisible;
 pub use mapped::{HOLE, Origin, Piece, Text};
 pub use quoting::Escape;

@@ -10,6 +10,18 @@
   input: "- shell: probe 'a b'\n"
   writes: {argv: "[\"probe\", \"a b\"]\n", shell: "probe 'a b'\n"}
   verdicts: {argv: "Same programs, with no shell"}
+- name: Jinja expressions that differ in punctuation stay apart
+  input: "- command: probe {{ a+b }} {{ a-b }} {{ a + b }} {{ x.y }} {{ x_y }}\n"
+  values: {a_b: sum, a_b_2: difference, x_y: field, x_y_2: plain}
+  argv: [[probe, sum, difference, sum, field, plain]]
+- name: and so do Puppet's
+  input: 'exec { "/bin/probe ${a::b} ${a_b} $a_b": }'
+  values: {a_b: qualified, a_b_2: local}
+  argv: [[/bin/probe, qualified, local, local]]
+- name: and two contexts of GitHub Actions
+  input: "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n      - run: probe ${{ vars.x }} ${{ inputs.x }}\n"
+  values: {x: one, x_2: two}
+  probes: [[probe, one, two]]
 - name: sh is enough for a pasted pipeline
   input: probe a | probe b
   writes: {argv: "[\"/bin/sh\", \"-c\", \"probe a | probe b\"]\n"}

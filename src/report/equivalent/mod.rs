@@ -5,7 +5,7 @@ mod jobs;
 
 use super::{Analysis, Report, Traced};
 use crate::command::{Job, Options};
-use crate::text::{Stage, Text, sort_by};
+use crate::text::{Hole, Stage, Text, sort_by};
 use crate::tools::{self, Target};
 
 pub struct Equivalent {
@@ -166,8 +166,16 @@ fn caveats(source: &Traced, job: &Job, text: &str, target: &Target) -> Vec<Strin
     };
     let argv = job.argv();
     let texts = argv.iter().chain(job.env.iter().map(|(_, value)| value)).chain(&job.cwd);
-    let placeholders = texts.flat_map(Text::holes).map(|hole| hole.placeholder());
+    let holes: Vec<&Hole> = texts.flat_map(Text::holes).collect();
+    let placeholders = holes.iter().map(|hole| hole.placeholder());
     say(placeholders.filter(|placeholder| text.contains(placeholder)).collect(), "Fill in ", ".");
+    let is_new = |hole: &&&Hole| {
+        hole.stage == Stage::Tool
+            && !hole.written.as_str().contains(&hole.name)
+            && text.contains(&hole.name)
+    };
+    let new = holes.iter().filter(is_new).map(|hole| hole.name.clone());
+    say(new.collect(), "Define ", ", in place of what the source looks up or works out.");
 
     let invocation = source.command.invocations.first();
     let external = invocation.into_iter().flat_map(|each| &each.env).filter(|(_, value)| {

@@ -89,9 +89,20 @@ impl<'a> Renderer<'a> {
         (*left > 0).then_some(())
     }
 
-    fn hole(&self, name: &Range<usize>, written: &Range<usize>) -> Hole {
-        let name = &self.source.as_str()[name.clone()];
-        Hole::new(Stage::Tool, name, self.source.slice(written.clone()))
+    fn hole(&mut self, expression: &Range<usize>, written: &Range<usize>) -> Hole {
+        self.named_hole(expression, expression, written)
+    }
+
+    fn named_hole(
+        &mut self,
+        name: &Range<usize>,
+        meaning: &Range<usize>,
+        written: &Range<usize>,
+    ) -> Hole {
+        let source = self.source.as_str();
+        let hole =
+            Hole::new(Stage::Tool, &source[name.clone()], self.source.slice(written.clone()));
+        self.scope.names().distinct(hole, &source[meaning.clone()])
     }
 
     fn print(&mut self, expression: &Expression, tag: &Range<usize>) -> Option<()> {
@@ -199,7 +210,7 @@ impl<'a> Renderer<'a> {
         self.forget(statement);
         let (block, rest) = self.source.as_str()[range.start..].split_at(range.len());
         let first_tag = range.start..range.start + block.find("%}").unwrap_or(0);
-        let hole = self.hole(&first_tag, &range).splitting();
+        let hole = self.named_hole(&first_tag, &range, &range).splitting();
         self.scope.offer(&hole, None);
         let text = match self.scope.given(&hole.name) {
             Some(given) => Text::filled(hole, &given.into()),
@@ -280,7 +291,8 @@ impl Renderer<'_> {
                 let mut values = self.values(operands);
                 if is_default(name) && matches!(values[0], Value::Unset) {
                     let range = &operands[0].range;
-                    self.scope.offer(&self.hole(range, range), Some(DEFAULT_ASSUMED));
+                    let hole = self.hole(range, range);
+                    self.scope.offer(&hole, Some(DEFAULT_ASSUMED));
                     values[0] = Value::Undefined;
                 }
                 filters::filter(name, &values, self.ansible)

@@ -18,7 +18,7 @@ pub use filters::shlex_quote;
 pub use lexer::is_space;
 pub use value::Value;
 
-use crate::text::{Edit, Hole, Span, Text};
+use crate::text::{Edit, Hole, Names, Span, Text};
 
 /// A first line that starts so changes the delimiters, in Ansible.
 pub const OVERRIDES: &str = "#jinja2:";
@@ -45,6 +45,7 @@ pub trait Scope {
     fn given(&self, name: &str) -> Option<&str>;
     /// Offers a hole in the Values panel.
     fn offer(&mut self, hole: &Hole, assumption: Option<&'static str>);
+    fn names(&mut self) -> &mut Names;
     /// What is left of the document's `limits::EXPANSION_STEPS`. At zero, values become holes.
     fn steps(&mut self) -> &mut usize;
 }

@@ -7,7 +7,7 @@ use crate::command::Reading;
 use crate::rules::not_modelled;
 use crate::syntax::jinja::{self, Scope, Settings, Value};
 use crate::syntax::yaml::{self, Kind, Loader, Node, Style};
-use crate::text::{Hole, Map, Stage, Text, limits, listed};
+use crate::text::{Hole, Map, Names, Stage, Text, limits, listed};
 
 /// Names that Ansible sets by itself, besides those that start with `ansible_`.
 const MAGIC: &str = "groups group_names hostvars inventory_hostname inventory_hostname_short \
@@ -208,6 +208,7 @@ impl Scope for Variables<'_, '_> {
             Some(Binding::Lazy(node, trust)) => {
                 if self.overridable {
                     let hole = Hole::new(Stage::Tool, name, name.into());
+                    let hole = self.reading.names.distinct(hole, name);
                     if let Some(given) = self.reading.ask(&hole, Some(OVERRIDABLE)) {
                         return given.into();
                     }
@@ -226,6 +227,10 @@ impl Scope for Variables<'_, '_> {
 
     fn offer(&mut self, hole: &Hole, assumption: Option<&'static str>) {
         self.reading.ask(hole, assumption);
+    }
+
+    fn names(&mut self) -> &mut Names {
+        &mut self.reading.names
     }
 
     fn steps(&mut self) -> &mut usize {

@@ -3,7 +3,7 @@
 use crate::command::{Finding, Fix, Reading, Severity};
 use crate::rules::{limit, syntax_error, template_delimiter_clash};
 use crate::syntax::jinja::{self, Cause, Settings, Value};
-use crate::text::{Hole, Text, limits};
+use crate::text::{Hole, Names, Text, limits};
 
 pub fn is_jinja(text: &str) -> bool {
     text.get(..18).is_some_and(|start| start.eq_ignore_ascii_case("## template: jinja"))
@@ -63,6 +63,10 @@ impl jinja::Scope for InstanceData<'_, '_> {
 
     fn offer(&mut self, hole: &Hole, assumption: Option<&'static str>) {
         self.reading.ask(hole, assumption);
+    }
+
+    fn names(&mut self) -> &mut Names {
+        &mut self.reading.names
     }
 
     fn steps(&mut self) -> &mut usize {

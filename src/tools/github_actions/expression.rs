@@ -124,6 +124,7 @@ fn value(
     let bare =
         ["vars.", "inputs.", "env."].iter().find_map(|context| expression.strip_prefix(context));
     let hole = Hole::new(Stage::Tool, bare.unwrap_or(expression), written);
+    let hole = reading.names.distinct(hole, expression);
     let name = expression.strip_prefix("env.").unwrap_or_default();
     match env.iter().find(|(set, value)| set == name && value.known().is_some()) {
         Some((_, value)) => Text::filled(hole, value),

@@ -9,7 +9,7 @@ use super::scopes::{Binding, Scope};
 use super::value::{Data, Traced, Trail, Unknown, Value};
 use crate::command::Options;
 use crate::syntax::puppet::{Action, Arm, Kind, Node, Step};
-use crate::text::{Span, Text, limits};
+use crate::text::{Hole, Names, Span, Stage, Text, limits};
 
 pub struct Evaluator<'a> {
     pub document: &'a Text,
@@ -25,6 +25,7 @@ pub struct Evaluator<'a> {
     pub matched: bool,
     pub reach: Reach,
     pub depth: usize,
+    names: Names,
     budget: usize,
     /// Where the budget ran out.
     pub exhausted: Option<Range<usize>>,
@@ -51,9 +52,14 @@ impl<'a> Evaluator<'a> {
             matched: false,
             reach: Reach::Always,
             depth: 0,
+            names: Names::default(),
             budget: limits::EXPANSION_STEPS + document.len(),
             exhausted: None,
         }
+    }
+
+    pub fn hole(&mut self, expression: &str, written: Text) -> Hole {
+        self.names.distinct(Hole::new(Stage::Tool, expression, written), expression)
     }
 
     pub fn source(&self, range: &Range<usize>) -> &'a str {

@@ -8,7 +8,7 @@ use super::evaluate::{Evaluator, splits};
 use super::scopes::Binding;
 use super::value::{Data, Traced, Unknown, Value};
 use crate::syntax::puppet::{Call, Definition};
-use crate::text::{Hole, Stage, Text, limits};
+use crate::text::{Hole, Text, limits};
 
 impl<'a> Evaluator<'a> {
     pub fn call(&mut self, call: &'a Call, receiver: Option<Value>, range: &Range<usize>) -> Data {
@@ -182,8 +182,7 @@ impl<'a> Evaluator<'a> {
             });
         }
         let written = self.document.slice(range.clone());
-        let call =
-            Hole { shell_quoted: true, ..Hole::new(Stage::Tool, self.source(range), written) };
+        let call = Hole { shell_quoted: true, ..self.hole(self.source(range), written) };
         let line = Text::join(&quoted, " ");
         Some(Data::String(if line.known().is_some() { Text::filled(call, &line) } else { line }))
     }

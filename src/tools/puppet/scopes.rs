@@ -9,7 +9,7 @@ use super::evaluate::{Evaluator, Reach};
 use super::value::{Data, Mark, Traced};
 use crate::command::Variable;
 use crate::syntax::puppet::{Definition, Node};
-use crate::text::{Hole, Map, Stage, Text, limits};
+use crate::text::{Map, Text, limits};
 
 #[derive(Default)]
 pub struct Scope<'a> {
@@ -86,7 +86,7 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         if is_default {
-            let name = Hole::new(Stage::Tool, name, Text::new()).name;
+            let name = self.hole(name, Text::new()).name;
             if self.options.values.contains_key(&name) {
                 return Data::unknown();
             }

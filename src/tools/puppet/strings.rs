@@ -11,7 +11,7 @@ use crate::rules::{
     host_string_escape, outer_layer_expands, variable_not_expanded, wrong_value_type,
 };
 use crate::syntax::puppet::{self, Heredoc, Kind, Literal, Node, Part, Style};
-use crate::text::{Edit, Escape, Hole, Origin, Stage, Text, limits};
+use crate::text::{Edit, Escape, Hole, Origin, Text, limits};
 
 impl<'a> Evaluator<'a> {
     pub fn string(&mut self, literal: &'a Literal, range: &Range<usize>) -> Text {
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
         let is_quoted =
             |origin: &Origin| matches!(origin, Origin::Filled(call) if call.shell_quoted);
         let shell_quoted = text.origins().all(|(_, origin)| is_quoted(origin));
-        let reference = Hole::new(Stage::Tool, self.source(&node.range), written);
+        let reference = self.hole(self.source(&node.range), written);
         Text::filled(Hole { shell_quoted, ..reference }, &text)
     }
 
@@ -135,11 +135,7 @@ impl<'a> Evaluator<'a> {
             _ => Default::default(),
         };
         self.spend(written.len() / 8, &value.range);
-        let hole = Hole::new(
-            Stage::Tool,
-            self.source(unknown.name.as_ref().unwrap_or(&value.range)),
-            written,
-        );
+        let hole = self.hole(self.source(unknown.name.as_ref().unwrap_or(&value.range)), written);
         let hole = Hole { shell_quoted: unknown.shell_quoted, ..hole };
         let (name, written) = (hole.name.clone(), hole.written.written());
         self.trail.add(Mark::Open(Variable { name, written, assumption: None }));

@@ -241,7 +241,8 @@ impl<'a> Renderer<'a> {
             _ => return,
         };
         self.out.push_str(&start);
-        self.out.push(&peeling.reading.resolve(self.hole(action).splitting()));
+        let hole = self.hole(action, peeling).splitting();
+        self.out.push(&peeling.reading.resolve(hole));
         self.out.push_str("\n");
     }
 
@@ -252,7 +253,7 @@ impl<'a> Renderer<'a> {
         let (_, key, value) = line.entry();
         let is_value = line.range_of(value.trim_end_matches(BLANKS)) == action.range;
         let is_list = is_value && key.is_some_and(|key| listed(LISTS, key));
-        let hole = self.hole(action);
+        let hole = self.hole(action, peeling);
         let (open, hole, close) = match is_value && action.calls(STRUCTURAL) {
             _ if is_list && (action.calls(STRUCTURAL) || peeling.allows("kubernetes")) => {
                 ("[", hole.splitting(), "]")
@@ -267,8 +268,10 @@ impl<'a> Renderer<'a> {
         self.out.push_str(close);
     }
 
-    fn hole(&self, action: &Action<'_>) -> Hole {
-        Hole::new(Stage::Tool, action.subject(), self.text.slice(action.range.clone()))
+    fn hole(&self, action: &Action<'_>, peeling: &mut Peeling<'_>) -> Hole {
+        let hole = Hole::new(Stage::Tool, action.subject(), self.text.slice(action.range.clone()));
+        let steps = action.code.split('|').filter(|step| !listed("quote squote", step.trim()));
+        peeling.reading.names.distinct(hole, &steps.collect::<String>())
     }
 }
 

@@ -39,9 +39,6 @@ pub struct Evaluator<'a, 'o> {
     /// Each with the turn that bound it.
     bindings: Vec<(&'a str, Value, usize)>,
     turns: usize,
-    /// How many gaps have asked for each name, and which of them each expression and turn was.
-    names: Map<String, usize>,
-    meanings: Map<(&'a str, usize), usize>,
     steps_left: usize,
     depth: usize,
     past_limit: bool,
@@ -70,8 +67,6 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             definitions: references::definitions(&document.body),
             bindings: Vec::new(),
             turns: 0,
-            names: Map::default(),
-            meanings: Map::default(),
             steps_left: limits::EXPANSION_STEPS + text.len() / 4,
             depth: 0,
             past_limit: false,
@@ -229,18 +224,7 @@ impl Evaluator<'_, '_> {
 
     fn hole(&mut self, gap: &Gap, written: Text) -> Hole {
         let source = self.source(&gap.source);
-        let mut hole = hole_for(source, written);
-        // `var.n + 1` and `var.n - 1` differ, so their names have to.
-        let meanings = self.meanings.entry((source, gap.turn));
-        let number = *meanings.or_insert_with(|| {
-            let uses = self.names.entry(hole.name.clone()).or_default();
-            *uses += 1;
-            *uses
-        });
-        if number > 1 {
-            hole.name = format!("{}_{number}", hole.name);
-        }
-        hole
+        self.reading.names.distinct(hole_for(source, written), &format!("{} {source}", gap.turn))
     }
 
     /// The user's value for the gap, or else a hole.
