@@ -86,6 +86,6 @@ build_site() {
   need_site_tools
   step "Building the site"
   # Vector moves make the engine smaller, and its panic messages must not name the builder's home.
-  local flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=")
+  local flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=$HOME=~")
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") trunk build --release
 }

@@ -48,6 +48,9 @@ fn next(before: &str, rest: &str, leading: bool, language: Language) -> (usize, 
     let after_space = before.is_empty() || before.ends_with([' ', '\t']);
     let shell = language == Language::Shell;
     let Some(first) = rest.chars().next() else { return (0, None) };
+    if first == ' ' {
+        return (rest.bytes().take_while(|&byte| byte == b' ').count(), None);
+    }
     let slashes = language == Language::Hcl && rest.starts_with("//");
     match first {
         _ if after_space && (first == '#' || slashes) => (rest.len(), Some(Token::Comment)),

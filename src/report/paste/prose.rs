@@ -10,10 +10,11 @@ const ELISIONS: &str = "... .... … [...] (...) <...> […] <snip> [snip] ...sn
 /// It reads as English: "Here is my task:".
 pub fn is_sentence(line: &Line<'_>) -> bool {
     let content = line.body.trim_start_matches(['*', '@']).trim_end_matches([' ', '*']);
+    if !content.starts_with(char::is_uppercase) {
+        return false;
+    }
     let first = content.split([' ', ',', ':', '!']).next().unwrap_or("");
-    let mut letters = first.chars();
-    let capitalised = letters.next().is_some_and(char::is_uppercase)
-        && letters.all(|c| c.is_lowercase() || matches!(c, '\'' | '’'));
+    let capitalised = first.chars().skip(1).all(|c| c.is_lowercase() || matches!(c, '\'' | '’'));
     let words = content.split(' ').count();
     capitalised
         && (words > 3 || content.ends_with(['.', ':', '?', '!', ',']))

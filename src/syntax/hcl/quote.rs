@@ -26,7 +26,11 @@ impl Style {
 }
 
 fn in_template(text: &str) -> String {
-    text.replace("${", "$${").replace("%{", "%%{")
+    if text.contains('{') {
+        text.replace("${", "$${").replace("%{", "%%{")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Characters that an editor would hide or change.
@@ -36,7 +40,7 @@ fn is_hidden(c: char) -> bool {
 }
 
 fn in_quotes(text: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(text.len());
     for c in in_template(text).chars() {
         match c {
             '\n' => escaped.push_str("\\n"),

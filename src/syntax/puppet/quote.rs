@@ -31,7 +31,7 @@ impl Heredoc {
     /// `text` as it has to stand in the body.
     pub fn escape(&self, text: &str) -> Option<String> {
         let ends_early = text.lines().any(|line| line.trim_end().ends_with(&self.tag));
-        let mut escaped = String::new();
+        let mut escaped = String::with_capacity(text.len());
         for (at, c) in text.char_indices() {
             match c {
                 '\\' if self.reads_escape(c) => escaped.push_str("\\\\"),
@@ -52,18 +52,19 @@ fn may_splice(rest: &str) -> bool {
 }
 
 pub fn escape_single(text: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let pairs = || text.as_bytes().get(at + 1).is_none_or(|next| matches!(next, b'\\' | b'\''));
-        let after_backslash = text[..at].ends_with('\\');
-        escaped.extend((c == '\'' || c == '\\' && (pairs() || after_backslash)).then_some('\\'));
+        if c == '\'' || c == '\\' && (pairs() || text[..at].ends_with('\\')) {
+            escaped.push('\\');
+        }
         escaped.push(c);
     }
     escaped
 }
 
 pub fn escape_double(text: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         match c {
             '\n' => escaped.push_str("\\n"),

@@ -105,7 +105,7 @@ impl Parser<'_> {
         let (start, rest) = (self.at, self.rest());
         let descriptor = self.descriptor_length();
         let after = &rest[descriptor..];
-        if !after.starts_with(['<', '>', '&']) {
+        if !matches!(after.as_bytes().first(), Some(b'<' | b'>' | b'&')) {
             return Ok(None);
         }
         let operators =

@@ -94,12 +94,14 @@ impl Node {
         self.data().range.len() == 2 && self.style() == Style::Plain && self.raw() == "<<"
     }
 
-    /// Whether [`Node::string`] is `word`, without decoding what plainly is not.
+    /// Whether [`Node::string`] is `word`, without decoding it where that is needless.
     pub fn spells(&self, word: &str) -> bool {
         let Data { style, range, .. } = self.data();
         // Only folding changes a plain scalar, and that leaves white space.
-        let differs = *style == Style::Plain && range.len() != word.len();
-        (!differs || word.contains([' ', '\n'])) && self.string() == word
+        match *style == Style::Plain && word.bytes().all(|byte| byte.is_ascii_graphic()) {
+            true => range.len() == word.len() && self.raw() == word,
+            false => self.string() == word,
+        }
     }
 
     fn merged(&self) -> Vec<Node> {

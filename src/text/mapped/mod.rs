@@ -329,13 +329,16 @@ impl Text {
 
     /// The text with each hole as the user wrote it.
     pub fn written(&self) -> String {
-        let spell = || self.render(&str::to_owned, &|hole| hole.written.written());
-        self.known().map_or_else(spell, str::to_owned)
+        self.spelled(&|hole| hole.written.written())
     }
 
     /// The text with a placeholder for each hole, for a format that has no variables.
     pub fn with_placeholders(&self) -> String {
-        self.render(&str::to_owned, &Hole::placeholder)
+        self.spelled(&Hole::placeholder)
+    }
+
+    fn spelled(&self, hole: &dyn Fn(&Hole) -> String) -> String {
+        self.known().map_or_else(|| self.render(&str::to_owned, hole), str::to_owned)
     }
 }
 

@@ -66,8 +66,9 @@ fn write(job: &Job, form: Form, attribute: &str) -> Drafts {
         (_, Form::Simplest) if holds_argv => Value::Argv(argv),
         _ => Value::Script(job.sh_script()),
     };
-    let mut drafts =
-        vec![resource(job, attribute, &value, true), resource(job, attribute, &value, false)];
+    let mut drafts = vec![resource(job, attribute, &value, true)];
+    let has_heredoc = drafts[0].contains("@(");
+    drafts.extend(has_heredoc.then(|| resource(job, attribute, &value, false)));
     drafts.dedup();
     Ok(drafts)
 }
@@ -90,12 +91,13 @@ fn quote(text: &Text) -> String {
 /// The text as a value, and the lines that follow the attribute if it is a heredoc.
 fn last_word(text: &Text, heredocs: bool) -> (String, String) {
     let content = text.as_str();
-    let escapes =
-        content.matches(['\'', '\\']).count().min(content.matches(['"', '\\', '$']).count());
-    let is_awkward = content.trim_end().contains('\n')
-        || content.ends_with('\n') && content.len() > 8
-        || escapes > 2;
-    let heredoc = puppet::heredoc(text, &code).filter(|_| heredocs && is_awkward);
+    let count = |wanted: &[u8]| content.bytes().filter(|byte| wanted.contains(byte)).count();
+    let is_awkward = || {
+        content.trim_end().contains('\n')
+            || content.ends_with('\n') && content.len() > 8
+            || count(b"'\\").min(count(b"\"\\$")) > 2
+    };
+    let heredoc = (heredocs && is_awkward()).then(|| puppet::heredoc(text, &code)).flatten();
     heredoc.unwrap_or_else(|| (quote(text), String::new()))
 }
 

@@ -75,13 +75,18 @@ async function besidePeers() {
 async function onThePage() {
   table("On the page", "What", "argvlens");
   await inApp(async (page) => {
-    await paste(page, deployment(1, 85));
-    row(
-      "Keystroke to paint, 200 lines, 95th percentile",
-      ms(percentile((await keystrokes(page, "psql", 200)).paint, 0.95)),
-    );
+    const manifests = {
+      "four Deployments": [1, 2, 3, 4].map((index) => deployment(index, 10)).join(""),
+      "one container with 85 variables": deployment(1, 85),
+    };
+    for (const [name, manifest] of Object.entries(manifests)) {
+      await paste(page, manifest);
+      const { paint } = await keystrokes(page, "psql", 200);
+      row(`Keystroke to paint, 200 lines, ${name}, 95th percentile`, ms(percentile(paint, 0.95)));
+    }
     row("After 1,000 edits", await memoryAfter(page, 1000));
     row("After 10,000 more", await memoryAfter(page, 10_000));
+    row("And 10,000 more", await memoryAfter(page, 10_000));
     row(
       "Fix",
       ms(median(await sample(9, async () => (await paste(page, FAULTY), click(page, "Fix"))))),
