@@ -60,6 +60,34 @@ test("a chip lights its source, on the cards too, and the source its chip @firef
   await expect(lit).toHaveText("grep");
 });
 
+test("a long card is whole, and is coloured and lit when scrolled to @firefox", async ({
+  app,
+  page,
+}) => {
+  const lines = Array.from({ length: 30 }, (_, index) => `probe word${index}`);
+  await app.editor.fill(lines.join("\n"));
+  const listing = app.region("YAML").locator("pre");
+  await expect(listing).toContainText("word29");
+  const [text, selected] = await listing.evaluate((pre) => {
+    getSelection()?.selectAllChildren(pre);
+    return [pre.textContent, String(getSelection())];
+  });
+  expect(selected.trimEnd()).toBe(text?.trimEnd());
+
+  await listing.evaluate((pre) => pre.scrollTo(0, pre.scrollHeight));
+  await expect(listing.locator(".string", { hasText: "word29" })).toBeVisible();
+  await listing.scrollIntoViewIfNeeded();
+  const { x, y } = await listing.evaluate((pre) => {
+    const text = [...pre.querySelectorAll(".string")].at(-1).firstChild;
+    const range = new Range();
+    range.setStart(text, text.data.indexOf("word29") + 2);
+    return range.getBoundingClientRect().toJSON();
+  });
+  await page.mouse.move(x, y + 6);
+  await expect(listing.locator(".lit")).toHaveText("word29");
+  await expect(page.locator(".layer > div").last().locator(".lit")).toHaveText("word29");
+});
+
 test("the tree shows on which side of a boundary each operator acts", async ({ app }) => {
   await app.editor.fill("ssh db 'dump | sort > remote.txt' | gzip > local.gz");
   await app.expectRun(["gzip"]);
