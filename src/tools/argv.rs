@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Likeness, Target, Tool};
+use super::{Drafts, Likeness, Target, Tool};
 use crate::command::{Change, Command, Fix, Invocation, Job, Place, Reading};
 use crate::rules;
 use crate::syntax::shell::is_name;
@@ -99,7 +99,7 @@ fn mend(list: &Node, change: &Change<'_>) -> Option<Fix> {
     Fix::new(title, [edits])
 }
 
-fn write(job: &Job) -> Result<Vec<String>, String> {
+fn write(job: &Job) -> Drafts {
     let argv = job.with_context_inline().argv();
     let items: Vec<String> =
         argv.iter().map(|word| json::string(&word.with_placeholders())).collect();

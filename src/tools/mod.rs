@@ -80,12 +80,24 @@ pub struct Target {
     /// The card's heading. Targets with the same one share a card.
     pub card: &'static str,
     pub place: Place,
-    /// Drafts, from the most readable to the most escaped, or why the format cannot hold the job.
-    /// Each draft is read back and the first faithful one is shown, so a draft may be optimistic.
-    pub write: fn(&Job) -> Result<Vec<String>, String>,
+    pub write: fn(&Job) -> Drafts,
 }
 
+/// Texts from the most readable to the most escaped, or why the format cannot hold the job. Each is
+/// read back and the first faithful one is shown, so a draft may be optimistic.
+pub type Drafts = Result<Vec<String>, String>;
+
 impl Target {
+    /// Another way to write the same format, on the same card.
+    const fn variant(
+        &self,
+        variant: &'static str,
+        title: &'static str,
+        write: fn(&Job) -> Drafts,
+    ) -> Self {
+        Self { variant, title, write, ..*self }
+    }
+
     /// `format/variant`.
     pub fn id(&self) -> String {
         format!("{}/{}", self.format, self.variant)

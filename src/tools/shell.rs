@@ -1,6 +1,6 @@
 //! A command line or a script, as typed.
 
-use super::{Likeness, Target, Tool};
+use super::{Drafts, Likeness, Target, Tool};
 use crate::command::{Command, Invocation, Job, Place, Reading, Script, Shell};
 use crate::syntax::Language;
 use crate::text::{Exposure, Hole, Stage, Text};
@@ -12,20 +12,18 @@ pub static TOOL: Tool = Tool {
     evidence: "checked against bash 5.2, dash 0.5.12 and BusyBox 1.35",
     detect,
     read,
-    targets: &[
-        target("line", "Command line", write_line),
-        target("script", "Script", write_script),
-    ],
+    targets: &[DEFAULT, DEFAULT.variant("script", "Script", write_script)],
     rules: &[],
 };
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "shell", variant, title, card: "Shell", place: Place::Terminal, write }
-}
+const DEFAULT: Target = Target {
+    format: "shell",
+    variant: "line",
+    title: "Command line",
+    card: "Shell",
+    place: Place::Terminal,
+    write: write_line,
+};
 
 fn detect(text: &str) -> Likeness {
     if text.starts_with("#!") { Likeness::Certain } else { Likeness::Fallback }
@@ -63,7 +61,7 @@ pub(super) fn shebang(script: &Text) -> Option<Vec<Text>> {
     })
 }
 
-fn write_line(job: &Job) -> Result<Vec<String>, String> {
+fn write_line(job: &Job) -> Drafts {
     let (_, script) = job.with_context_inline().script();
     let mut drafts = spellings(&script, "");
     // A pasted line is read as bash, so a script that relies on sh has to name it.
@@ -71,7 +69,7 @@ fn write_line(job: &Job) -> Result<Vec<String>, String> {
     Ok(drafts)
 }
 
-fn write_script(job: &Job) -> Result<Vec<String>, String> {
+fn write_script(job: &Job) -> Drafts {
     let (shell, script): (Shell, Text) = job.with_context_inline().script();
     Ok(spellings(&script, &format!("#!{}\n", shell.path())))
 }

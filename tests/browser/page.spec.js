@@ -78,7 +78,7 @@ test("a long card is whole, and is coloured and lit when scrolled to @firefox", 
   await expect(listing.locator(".string", { hasText: "word29" })).toBeVisible();
   await listing.scrollIntoViewIfNeeded();
   const { x, y } = await listing.evaluate((pre) => {
-    const text = [...pre.querySelectorAll(".string")].at(-1).firstChild;
+    const text = /** @type {Text} */ ([...pre.querySelectorAll(".string")].at(-1)?.firstChild);
     const range = new Range();
     range.setStart(text, text.data.indexOf("word29") + 2);
     return range.getBoundingClientRect().toJSON();

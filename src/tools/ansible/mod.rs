@@ -16,7 +16,7 @@ mod variables;
 mod write;
 
 use super::{Target, Tool};
-use crate::command::{Job, Place};
+use crate::command::Place;
 use crate::syntax::Language;
 
 pub static TOOL: Tool = Tool {
@@ -27,21 +27,22 @@ pub static TOOL: Tool = Tool {
     detect: detect::detect,
     read: tasks::read,
     targets: &[
-        target("task", "Ansible", write::simplest),
-        target("command", "command", write::command),
-        target("argv", "argv", write::argv),
-        target("shell", "shell", write::shell),
+        DEFAULT,
+        DEFAULT.variant("command", "command", write::command),
+        DEFAULT.variant("argv", "argv", write::argv),
+        DEFAULT.variant("shell", "shell", write::shell),
     ],
     rules: &[&faults::SPLITTER],
 };
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "ansible", variant, title, card: "Ansible", place: Place::Node, write }
-}
+const DEFAULT: Target = Target {
+    format: "ansible",
+    variant: "task",
+    title: "Ansible",
+    card: "Ansible",
+    place: Place::Node,
+    write: write::simplest,
+};
 
 /// `shell` for `ansible.builtin.shell`.
 fn short_name(module: &str) -> &str {

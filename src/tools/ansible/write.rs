@@ -5,8 +5,7 @@ use crate::command::{Body, Job, Shell};
 use crate::syntax::yaml::write;
 use crate::syntax::{jinja, shell};
 use crate::text::{Exposure, Hole, Piece, Text, listed};
-
-type Drafts = Result<Vec<String>, String>;
+use crate::tools::Drafts;
 
 /// How a draft keeps text from Jinja, and what it makes of a hole.
 #[derive(Clone, Copy, PartialEq, Eq)]

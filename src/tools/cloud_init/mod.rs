@@ -10,7 +10,7 @@ pub(super) use script::{Item, Listing, string_mender};
 pub(super) use template::{render, report};
 
 use super::{Likeness, Target, Tool};
-use crate::command::{Finding, Fix, Job, Place, Reading, Severity};
+use crate::command::{Finding, Fix, Place, Reading, Severity};
 use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, wrong_value_type};
 use crate::syntax::Language;
@@ -26,9 +26,9 @@ pub static TOOL: Tool = Tool {
     detect,
     read,
     targets: &[
-        target("auto", "cloud-init", write::simplest),
-        target("string", "cloud-init, string item", write::string_item),
-        target("list", "cloud-init, list item", write::list_item),
+        DEFAULT,
+        DEFAULT.variant("string", "cloud-init, string item", write::string_item),
+        DEFAULT.variant("list", "cloud-init, list item", write::list_item),
     ],
     rules: &[],
 };
@@ -36,13 +36,14 @@ pub static TOOL: Tool = Tool {
 /// In the order in which they run.
 const KEYS: [&str; 2] = ["bootcmd", "runcmd"];
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "cloud-init", variant, title, card: "YAML", place: Place::Boot, write }
-}
+const DEFAULT: Target = Target {
+    format: "cloud-init",
+    variant: "auto",
+    title: "cloud-init",
+    card: "YAML",
+    place: Place::Boot,
+    write: write::simplest,
+};
 
 fn detect(text: &str) -> Likeness {
     let body =

@@ -3,8 +3,7 @@
 use crate::command::{Body, Job, Shell};
 use crate::syntax::yaml::write;
 use crate::text::Text;
-
-type Drafts = Result<Vec<String>, String>;
+use crate::tools::Drafts;
 
 /// A string where it needs no quotes for the shell, since a list is clearer where it would.
 pub fn simplest(job: &Job) -> Drafts {

@@ -4,7 +4,7 @@ mod clusterctl;
 mod user_data;
 
 use super::cloud_init::{self, Item, Listing};
-use super::{Likeness, Target, Tool, kubernetes};
+use super::{Drafts, Likeness, Target, Tool, kubernetes};
 use crate::command::{Job, Place, Reading};
 use crate::rules::yaml::{self, Use, colon};
 use crate::rules::{misspelled_key, syntax_error};
@@ -171,7 +171,7 @@ fn read_item(node: &Node, item: &mut Item, user_data: &UserData, reading: &mut R
 }
 
 /// A job with holes is a clusterctl template, whose own dollars are doubled.
-fn write(job: &Job) -> Result<Vec<String>, String> {
+fn write(job: &Job) -> Drafts {
     let script = job.with_context_inline().sh_script();
     if script.len() > 10_240 {
         return Err("a command may have at most 10,240 characters".to_owned());

@@ -7,7 +7,7 @@ mod splitter;
 mod write;
 
 use super::{Likeness, Target, Tool};
-use crate::command::{Job, Place, Reading};
+use crate::command::{Place, Reading};
 use crate::rules;
 use crate::syntax::Language;
 use crate::syntax::yaml::{Loader, Node, scan};
@@ -21,21 +21,22 @@ pub static TOOL: Tool = Tool {
     detect,
     read,
     targets: &[
-        target("auto", "Compose", write::simplest),
-        target("list", "Compose, list", write::list),
-        target("string", "Compose, string", write::string),
-        target("healthcheck", "Compose, health check", write::health_check),
+        DEFAULT,
+        DEFAULT.variant("list", "Compose, list", write::list),
+        DEFAULT.variant("string", "Compose, string", write::string),
+        DEFAULT.variant("healthcheck", "Compose, health check", write::health_check),
     ],
     rules: &[],
 };
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "compose", variant, title, card: "Compose", place: Place::Container, write }
-}
+const DEFAULT: Target = Target {
+    format: "compose",
+    variant: "auto",
+    title: "Compose",
+    card: "Compose",
+    place: Place::Container,
+    write: write::simplest,
+};
 
 fn detect(text: &str) -> Likeness {
     const OWN_KEYS: [&str; 6] =

@@ -5,9 +5,8 @@ use super::splitter;
 use crate::command::{Body, Job, Shell};
 use crate::syntax::yaml::write;
 use crate::text::{Stage, Text};
+use crate::tools::Drafts;
 use crate::tools::kubernetes::kubelet::is_image_default;
-
-type Drafts = Result<Vec<String>, String>;
 
 /// A string where its words need no quotes, and otherwise a list.
 pub fn simplest(job: &Job) -> Drafts {

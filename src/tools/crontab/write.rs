@@ -3,18 +3,19 @@
 use super::{TOO_LONG, percent};
 use crate::command::{Job, Place, Shell};
 use crate::syntax::shell;
-use crate::tools::Target;
+use crate::tools::{Drafts, Target};
 
-type Drafts = Result<Vec<String>, String>;
+pub const TARGETS: &[Target] =
+    &[DEFAULT, DEFAULT.variant("system", "With a user field", |job| write(job, "root "))];
 
-pub const TARGETS: &[Target] = &[
-    target("user", "crontab", |job| write(job, "")),
-    target("system", "With a user field", |job| write(job, "root ")),
-];
-
-const fn target(variant: &'static str, title: &'static str, write: fn(&Job) -> Drafts) -> Target {
-    Target { format: "crontab", variant, title, card: "crontab", place: Place::Node, write }
-}
+const DEFAULT: Target = Target {
+    format: "crontab",
+    variant: "user",
+    title: "crontab",
+    card: "crontab",
+    place: Place::Node,
+    write: |job| write(job, ""),
+};
 
 fn write(job: &Job, user: &str) -> Drafts {
     // Crons differ on quotes and `#` in a setting, so only plain values become one.

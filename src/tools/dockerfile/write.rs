@@ -4,24 +4,22 @@ use super::json;
 use crate::command::{Body, Job, Place, Shell};
 use crate::syntax::shell;
 use crate::text::{Hole, Text, sort_by};
-use crate::tools::Target;
-
-type Drafts = Result<Vec<String>, String>;
+use crate::tools::{Drafts, Target};
 
 pub const TARGETS: &[Target] = &[
-    target("cmd", "CMD", Place::Container, |job| write(job, "CMD")),
-    target("entrypoint", "ENTRYPOINT", Place::Container, |job| write(job, "ENTRYPOINT")),
-    target("run", "RUN", Place::Build, |job| write(job, "RUN")),
+    DEFAULT,
+    DEFAULT.variant("entrypoint", "ENTRYPOINT", |job| write(job, "ENTRYPOINT")),
+    Target { place: Place::Build, ..DEFAULT.variant("run", "RUN", |job| write(job, "RUN")) },
 ];
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    place: Place,
-    write: fn(&Job) -> Drafts,
-) -> Target {
-    Target { format: "dockerfile", variant, title, card: "Dockerfile", place, write }
-}
+const DEFAULT: Target = Target {
+    format: "dockerfile",
+    variant: "cmd",
+    title: "CMD",
+    card: "Dockerfile",
+    place: Place::Container,
+    write: |job| write(job, "CMD"),
+};
 
 fn write(job: &Job, keyword: &str) -> Drafts {
     // `ENV` and `WORKDIR` have no way to write a line break.

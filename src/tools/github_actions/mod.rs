@@ -7,7 +7,7 @@ mod steps;
 
 pub(super) use shell::is_powershell;
 
-use super::{Likeness, Target, Tool};
+use super::{Drafts, Likeness, Target, Tool};
 use crate::command::{Job, Place, Shell};
 use crate::syntax::Language;
 use crate::syntax::yaml::{scan, write};
@@ -53,7 +53,7 @@ fn detect(text: &str) -> Likeness {
 }
 
 /// The runner's own shell first, then the job's, then one without the runner's options.
-fn write_step(job: &Job) -> Result<Vec<String>, String> {
+fn write_step(job: &Job) -> Drafts {
     let (shell, script) = job.script();
     let value = |text: &Text, column| write::value(&expression::write(text), column);
     let mut step = format!("run: {}\n", value(&script, 0));

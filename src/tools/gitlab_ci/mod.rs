@@ -6,7 +6,7 @@ mod pipeline;
 mod variables;
 
 use super::github_actions::errexit_notice;
-use super::{Likeness, Target, Tool};
+use super::{Drafts, Likeness, Target, Tool};
 use crate::command::{Job, Place};
 use crate::syntax::yaml::{scan, write};
 use crate::syntax::{Language, shell};
@@ -82,7 +82,7 @@ fn is_foreign(key: &str, value: &str) -> bool {
 }
 
 /// One entry, in the runner's shell or else in the job's own.
-fn write_job(job: &Job) -> Result<Vec<String>, String> {
+fn write_job(job: &Job) -> Drafts {
     let is_plain = |(name, value): &(String, Text)| shell::is_name(name) && value.known().is_some();
     let in_variables = job.env.iter().all(is_plain);
     let mut variables = String::new();

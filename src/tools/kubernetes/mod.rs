@@ -14,7 +14,7 @@ pub(super) use kubelet::health_check;
 pub(super) use manifest::{may_hold_commands, read_pods};
 
 use super::{Likeness, Target, Tool};
-use crate::command::{Job, Place, Reading};
+use crate::command::{Place, Reading};
 use crate::rules;
 use crate::syntax::Language;
 use crate::syntax::yaml::{Loader, scan};
@@ -28,21 +28,22 @@ pub static TOOL: Tool = Tool {
     detect,
     read,
     targets: &[
-        target("auto", "Kubernetes", write::simplest),
-        target("flow", "Kubernetes, flow list", write::flow),
-        target("block", "Kubernetes, block list", write::block),
-        target("script", "Kubernetes, block scalar", write::script),
+        DEFAULT,
+        DEFAULT.variant("flow", "Kubernetes, flow list", write::flow),
+        DEFAULT.variant("block", "Kubernetes, block list", write::block),
+        DEFAULT.variant("script", "Kubernetes, block scalar", write::script),
     ],
     rules: &[],
 };
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "kubernetes", variant, title, card: "YAML", place: Place::Container, write }
-}
+const DEFAULT: Target = Target {
+    format: "kubernetes",
+    variant: "auto",
+    title: "Kubernetes",
+    card: "YAML",
+    place: Place::Container,
+    write: write::simplest,
+};
 
 fn detect(text: &str) -> Likeness {
     const OWN_KEYS: &str = "containers initContainers livenessProbe readinessProbe startupProbe postStart preStop extraArgs valueFrom workingDir imagePullPolicy volumeMounts";

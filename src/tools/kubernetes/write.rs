@@ -4,8 +4,7 @@ use super::kubelet::{self, Role, Spelled};
 use crate::command::{Body, Job};
 use crate::syntax::yaml::write;
 use crate::text::Text;
-
-type Drafts = Result<Vec<String>, String>;
+use crate::tools::Drafts;
 
 pub fn simplest(job: &Job) -> Drafts {
     container(job, &write::list_entry)

@@ -4,22 +4,25 @@ use super::provider;
 use crate::command::{Body, Job, Place, Shell};
 use crate::syntax::puppet;
 use crate::text::{Hole, Text};
-use crate::tools::Target;
+use crate::tools::{Drafts, Target};
 
 pub const PATH: &str = "'/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin'";
 
-type Drafts = Result<Vec<String>, String>;
-
 pub const TARGETS: &[Target] = &[
-    target("exec", "Puppet", |job| write(job, Form::Simplest, "command")),
-    target("string", "As a string", |job| write(job, Form::String, "command")),
-    target("array", "As an array", |job| write(job, Form::Array, "command")),
-    target("guard", "As a guard", |job| write(job, Form::Simplest, "onlyif")),
+    DEFAULT,
+    DEFAULT.variant("string", "As a string", |job| write(job, Form::String, "command")),
+    DEFAULT.variant("array", "As an array", |job| write(job, Form::Array, "command")),
+    DEFAULT.variant("guard", "As a guard", |job| write(job, Form::Simplest, "onlyif")),
 ];
 
-const fn target(variant: &'static str, title: &'static str, write: fn(&Job) -> Drafts) -> Target {
-    Target { format: "puppet", variant, title, card: "Puppet", place: Place::Node, write }
-}
+const DEFAULT: Target = Target {
+    format: "puppet",
+    variant: "exec",
+    title: "Puppet",
+    card: "Puppet",
+    place: Place::Node,
+    write: |job| write(job, Form::Simplest, "command"),
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {

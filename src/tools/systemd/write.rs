@@ -3,7 +3,7 @@
 use super::words;
 use crate::command::{Job, Place};
 use crate::text::{Exposure, Hole, Text};
-use crate::tools::Target;
+use crate::tools::{Drafts, Target};
 
 pub const TARGETS: &[Target] = &[Target {
     format: "systemd",
@@ -14,7 +14,7 @@ pub const TARGETS: &[Target] = &[Target {
     write,
 }];
 
-fn write(job: &Job) -> Result<Vec<String>, String> {
+fn write(job: &Job) -> Drafts {
     // `WorkingDirectory=` has no quoting, and has to be absolute.
     let fits = |cwd: &str| {
         cwd.starts_with('/')

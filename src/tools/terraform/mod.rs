@@ -15,7 +15,7 @@ mod write;
 use std::rc::Rc;
 
 use super::{Likeness, Target, Tool};
-use crate::command::{Job, Place, Reading};
+use crate::command::{Place, Reading};
 use crate::syntax::Language;
 use crate::syntax::hcl::{self, is_identifier};
 use crate::text::{Set, Text, listed, sort_by_key};
@@ -28,25 +28,29 @@ pub static TOOL: Tool = Tool {
     detect,
     read,
     targets: &[
-        target("local-exec", "Terraform local-exec", Place::TerraformHost, write::local_exec),
+        DEFAULT,
         Target {
             format: "terraform-kubernetes",
-            ..target("container", "Terraform container", Place::Container, write::container)
+            place: Place::Container,
+            ..DEFAULT.variant("container", "Terraform container", write::container)
         },
-        target("remote-exec", "Terraform remote-exec", Place::Remote, write::remote_exec),
-        target("quoted", "Terraform quoted string", Place::TerraformHost, write::quoted),
+        Target {
+            place: Place::Remote,
+            ..DEFAULT.variant("remote-exec", "Terraform remote-exec", write::remote_exec)
+        },
+        DEFAULT.variant("quoted", "Terraform quoted string", write::quoted),
     ],
     rules: &[&provisioner::INLINE_IS_LINES],
 };
 
-const fn target(
-    variant: &'static str,
-    title: &'static str,
-    place: Place,
-    write: fn(&Job) -> Result<Vec<String>, String>,
-) -> Target {
-    Target { format: "terraform", variant, title, card: "HCL heredoc", place, write }
-}
+const DEFAULT: Target = Target {
+    format: "terraform",
+    variant: "local-exec",
+    title: "Terraform local-exec",
+    card: "HCL heredoc",
+    place: Place::TerraformHost,
+    write: write::local_exec,
+};
 
 /// The blocks that a file is made of.
 const TOP_LEVEL: &str = "resource data module variable output provider locals terraform";

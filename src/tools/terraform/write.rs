@@ -4,9 +4,8 @@ use super::eval::{RESERVED, SHELL_QUOTING, hole_for};
 use crate::command::{Body, Job, Shell};
 use crate::syntax::hcl::{self, Segment};
 use crate::text::{Exposure, Hole, Piece, Set, Stage, Text, listed};
+use crate::tools::Drafts;
 use crate::tools::kubernetes::kubelet::{self, Role, script_index};
-
-type Drafts = Result<Vec<String>, String>;
 
 /// Lists longer than this get a line for each item.
 const WIDTH: usize = 80;
