@@ -163,7 +163,7 @@ impl Analysis {
             let roots =
                 if traced.processes.is_empty() { &traced.refused } else { &traced.processes };
             if self.judges {
-                found.extend(rules::check(&traced.command, roots, &reading.findings));
+                found.extend(rules::check(&traced.command, roots, &mut reading.findings));
             }
             self.report.commands.push(traced);
         }

@@ -2,7 +2,8 @@
 
 use super::{Analysis, Report};
 use crate::command::{Finding, Fix, Options, Severity};
-use crate::text::{Edit, Span, apply, limits, moved};
+use crate::process::Process;
+use crate::text::{Edit, Span, Text, apply, limits, moved};
 
 /// One fix can uncover another fault, as when a file parses for the first time.
 const ROUNDS: usize = 8;
@@ -153,7 +154,30 @@ impl Report {
                 && (!other.span.meets(fixed_at)
                     || (runs_at(&after, fixed_at) && other.rule.name != "syntax-error"))
         };
-        let harmless = after.findings.iter().all(|other| !is_new(other) || uncovered(other));
+        // So were those in text that the error kept from running.
+        let was_cut_off = |other: &Finding| {
+            let is_edited = |edit: &Edit| place(edit.span).meets(other.span);
+            let is_read =
+                |text: &Text| text.spans().into_iter().any(|it| place(it).overlaps(other.span));
+            let reads = |process: &Process| match &process.script {
+                Some(script) => is_read(&script.text),
+                None => process.argv.iter().any(is_read),
+            };
+            let mut was_read = false;
+            let own = self.command_at(finding.span.start).map(|index| &self.commands[index]);
+            for root in own.iter().flat_map(|traced| &traced.processes) {
+                root.walk(&mut |process| was_read |= reads(process));
+            }
+            finding.severity == Severity::Error
+                && other.rule.name != "syntax-error"
+                && own.is_some_and(|traced| place(traced.command.span).overlaps(other.span))
+                && !was_read
+                && !fix.edits.iter().any(is_edited)
+        };
+        let harmless = after
+            .findings
+            .iter()
+            .all(|other| !is_new(other) || uncovered(other) || was_cut_off(other));
         let still_read = !after.commands.is_empty() || !runs_at(self, finding.span);
         (harmless && still_read).then_some((after, fixed_at))
     }

@@ -71,22 +71,26 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
 
 /// The command's findings beyond those of its reader, which are `known` and in source order.
 /// `roots` has a process for each invocation.
-pub fn check(command: &Command, roots: &[Process], known: &[Finding]) -> Vec<Finding> {
+pub fn check(command: &Command, roots: &[Process], known: &mut [Finding]) -> Vec<Finding> {
     let mut found = Vec::new();
     for (process, invocation) in roots.iter().zip(&command.invocations) {
         visit(&Subject { command, invocation, process, parent: None }, &mut found);
     }
     let from = |offset: usize| known.partition_point(|finding| finding.span.start < offset);
-    let nearby =
-        known[from(command.span.start).saturating_sub(1)..from(command.span.end + 1)].iter();
-    let known = nearby.filter(|finding| finding.span.meets(command.span)).take(limits::FINDINGS);
+    let nearby = from(command.span.start).saturating_sub(1)..from(command.span.end + 1);
+    let is_own = |finding: &Finding| finding.span.meets(command.span);
+    for finding in known[nearby.clone()].iter_mut().filter(|it| is_own(it)).take(limits::FINDINGS) {
+        unquoted_interpolation::withhold_fix(finding, roots);
+    }
+    let known = known[nearby].iter().filter(|it| is_own(it)).take(limits::FINDINGS);
     let mut kept: Vec<Finding> = Vec::new();
-    for finding in found {
+    for mut finding in found {
         let explained = |earlier: &Finding| explains(earlier, &finding);
         if kept.len() < limits::FINDINGS
             && !known.clone().any(explained)
             && !kept.iter().any(explained)
         {
+            unquoted_interpolation::withhold_fix(&mut finding, roots);
             kept.push(finding);
         }
     }

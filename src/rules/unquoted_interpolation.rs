@@ -2,10 +2,10 @@
 
 use super::subject::{Subject, excerpt};
 use crate::command::{Change, Example, Finding, Rule, Severity};
-use crate::process::split_plain;
+use crate::process::{Process, split_plain};
 use crate::syntax::shell::parse;
 use crate::syntax::shell::tree::Quotes;
-use crate::text::{Hole, Origin, Stage, Text};
+use crate::text::{Hole, Origin, Span, Stage, Text, listed};
 
 pub static RULE: Rule = Rule::new(
     "unquoted-interpolation",
@@ -67,6 +67,16 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                     excerpt(&value)
                 ),
             ),
+            Some(value) if !noted && quotes == Quotes::None && is_phrase(value.as_str()) => {
+                noted = true;
+                let value = excerpt(&value);
+                (
+                    Severity::Note,
+                    format!(
+                        "`{reference}` is pasted in before the shell reads the line. Its value `{value}` becomes several arguments."
+                    ),
+                )
+            }
             None if !noted && (quotes == Quotes::None || is_free_text) => {
                 noted = true;
                 (
@@ -93,6 +103,33 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
+/// Quoting protects a value from one shell only, so it is no fix where a second one reads the value.
+pub(super) fn withhold_fix(finding: &mut Finding, roots: &[Process]) {
+    if finding.rule.name == RULE.name
+        && !finding.proposals.is_empty()
+        && roots.iter().any(|root| readers(root, finding.span) > 1)
+    {
+        finding.proposals.clear();
+        finding.message += " It is then part of a second script, which no quoting here protects. \
+            Pass it to that script as an argument, or in its environment.";
+    }
+}
+
+/// How many shells and interpreters, one inside another, read `span` as code.
+fn readers(process: &Process, span: Span) -> usize {
+    let holds = |text: &Text| text.spans().iter().any(|part| part.overlaps(span));
+    let name = process.name();
+    let is_interpreter = name.starts_with("python") || listed("perl ruby node", name);
+    let is_code = |pair: &[Text]| listed("-c -e", pair[0].as_str()) && holds(&pair[1]);
+    let reads = match &process.script {
+        Some(script) => holds(&script.text),
+        None if name == "eval" => process.argv.iter().any(holds),
+        None => is_interpreter && process.argv.windows(2).any(is_code),
+    };
+    usize::from(reads)
+        + process.children.iter().map(|child| readers(child, span)).max().unwrap_or(0)
+}
+
 /// What the paste fills this reference with.
 fn known_value(script: &Text, hole: &Hole) -> Option<Text> {
     let mut value = Text::new();
@@ -103,6 +140,11 @@ fn known_value(script: &Text, hole: &Hole) -> Option<Text> {
         }
     }
     (!value.is_empty()).then_some(value)
+}
+
+/// Several words, none of which is an option.
+fn is_phrase(value: &str) -> bool {
+    value.trim().contains(' ') && !value.starts_with('-') && !value.contains(" -")
 }
 
 /// A value with spaces that stands as a word of its own is taken for a deliberate list of words.

@@ -29,6 +29,7 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         return;
     }
     let is_set = |name: &str| subject.process.context.env.iter().any(|(known, _)| known == name);
+    let has_file = subject.has_setting("EnvironmentFile");
     let mut noted = false;
     for (index, word) in argv.iter().enumerate().take(limits::FINDINGS) {
         // A script, for a shell that the program starts in its turn.
@@ -38,7 +39,11 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             let severity = match is_set(name) {
                 true if !word.as_str().contains(' ') => subject.unless_unknown(Severity::Warning),
                 // A tool that splits a string has its own say on variables.
-                false if noted || subject.invocation.split || name.contains(char::is_lowercase) => {
+                false
+                    if noted
+                        || (subject.invocation.split && !has_file)
+                        || name.contains(char::is_lowercase) =>
+                {
                     continue;
                 }
                 _ => Severity::Note,
@@ -50,7 +55,8 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             );
             let change = Change::Expand { index: offset + index, range: range.clone(), name };
 
-            let expand = is_set(name).then(|| subject.command.mend(&change)).flatten();
+            let expand =
+                (is_set(name) || has_file).then(|| subject.command.mend(&change)).flatten();
             let through_shell = (!subject.has_unknown_program())
                 .then(|| subject.through_shell(&as_line(argv)))
                 .flatten();

@@ -70,3 +70,8 @@
   input: "steps:\n  - run: probe \"${{ inputs.x }}\"\n"
   writes:
     ansible: "- name: Run probe\n  ansible.builtin.command:\n    argv:\n      - probe\n      - \"{{ x }}\"\n"
+
+- name: a value of several words is noted
+  input: "- shell: probe --alias {{ site }}\n"
+  values: {site: prod east}
+  finds: ["note unquoted-interpolation: {{ site }}"]

@@ -56,3 +56,12 @@
 - name: a line of stars is no schedule
   input: "**\n"
   format: shell
+
+- name: a bare % is mended although a bashism hides behind it
+  input: "0 2 * * * probe $(date +%F) &> /dev/null\n"
+  finds: ["error percent-is-special: %"]
+  fixed: "SHELL=/bin/bash\n0 2 * * * probe $(date +\\%F) &> /dev/null\n"
+- name: a user that is only a guess is noted
+  input: "0 2 * * * backup /usr/local/bin/probe\n"
+  argv: [[/bin/sh, -c, /usr/local/bin/probe]]
+  finds: ["note ambiguous-paste: backup"]

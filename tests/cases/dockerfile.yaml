@@ -92,3 +92,12 @@
   input: "probe {a,b}\nprobe c\n"
   writes:
     dockerfile/run: "SHELL [\"/bin/bash\", \"-c\"]\nRUN <<EOF\nprobe {a,b}\nprobe c\nEOF\n"
+
+- name: a broken ENTRYPOINT is mended before the CMD that it kept from running
+  input: "FROM alpine\nENTRYPOINT ['/probe', '--x']\nENV PORT=80\nCMD [\"--port\", \"$PORT\"]\n"
+  finds: ["error invalid-json-exec-form: ['/probe', '--x']", 'warning sh-c-extra-arguments: --port", "$PORT']
+  fixed: |
+    FROM alpine
+    ENTRYPOINT ["/bin/sh", "-c", "/probe --x --port \"$PORT\""]
+    ENV PORT=80
+    CMD []

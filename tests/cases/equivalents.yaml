@@ -69,3 +69,18 @@
   from: kubernetes
   writes: {compose: "command: serve --port=80\n"}
   verdicts: {compose: Same argv}
+
+- name: a guard that is left behind is named
+  input: "exec { 'x': command => '/bin/probe make', unless => '/bin/probe made' }"
+  caveats: {ansible: ["Does not carry `unless`."], puppet: ["Does not carry `unless`."]}
+- name: a variable that the equivalent introduces is named
+  input: "- command: probe {{ host.port }} {{ user }}\n"
+  caveats: {puppet: ["Define `host_port`, in place of what the source looks up or works out."]}
+- name: a default that is written in is named
+  input: |
+    variable "env" { default = "dev" }
+    provisioner "local-exec" { command = "probe ${var.env}" }
+  caveats: {ansible: ["Writes in the default of `env`."]}
+- name: and so is Compose's
+  input: "services:\n  a:\n    entrypoint: probe ${PORT:-80}\n    command: []\n"
+  caveats: {shell: ["Writes in the default of `PORT`."]}

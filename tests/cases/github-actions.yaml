@@ -142,3 +142,19 @@
       - if: runner.os != 'Windows'
         run: probe b
   probes: [[probe, b]]
+
+- name: no fix is offered where a second shell or an interpreter reads the value
+  input: &twice |
+    on: push
+    jobs:
+      a:
+        runs-on: ubuntu-latest
+        steps:
+          - run: ssh host "probe ${{ github.head_ref }}"
+          - run: sh -c 'probe "${{ github.event.issue.title }}"'
+          - run: python3 -c 'print("${{ github.event.issue.body }}")'
+  finds:
+    - "warning unquoted-interpolation: ${{ github.head_ref }}"
+    - "warning unquoted-interpolation: ${{ github.event.issue.title }}"
+    - "warning unquoted-interpolation: ${{ github.event.issue.body }}"
+  fixed: *twice

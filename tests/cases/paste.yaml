@@ -341,3 +341,7 @@
          Loaded: loaded (/etc/systemd/system/app.service; enabled)
         Process: 81 ExecStart=/bin/sh -c probe a | probe b (code=exited, status=1/FAILURE)
   argv: [[/bin/sh, -c, probe a | probe b]]
+
+- name: a syslog line whose padding a web page has collapsed
+  input: "Jan 1 00:00:00 host CRON[1]: (root) CMD (probe a)\n"
+  probes: [[probe, a]]

@@ -81,3 +81,11 @@
     systemd: "ExecStart=probe \"a b\" \"$$X 5%%\" \"x\\ny\" \"\" \";\"\n"
   verdicts:
     systemd: Same argv
+
+- name: a variable of several words stays a variable in the shell
+  input: "[Service]\nEnvironment=\"OPTS=-a -b\"\nExecStart=/bin/probe $OPTS c | /bin/probe d\n"
+  finds: ["warning shell-syntax-without-shell: |"]
+  fixed: "[Service]\nEnvironment=\"OPTS=-a -b\"\nExecStart=/bin/sh -c \"/bin/probe $$OPTS c | /bin/probe d\"\n"
+- name: a name inside a word may be the environment file's
+  input: "[Service]\nEnvironmentFile=/etc/default/probe\nExecStart=/bin/probe --port=$PORT\n"
+  finds: ["note variable-not-expanded: $PORT"]

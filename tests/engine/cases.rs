@@ -40,6 +40,9 @@ pub struct Case {
     writes: BTreeMap<String, String>,
     #[serde(default)]
     verdicts: BTreeMap<String, String>,
+    /// The caveats on the last command's equivalents, by target.
+    #[serde(default)]
+    caveats: BTreeMap<String, Vec<String>>,
 }
 
 impl Case {
@@ -106,6 +109,11 @@ fn check(case: &Case, failures: &mut Failures) {
         );
     }
     let equivalent = |id: &str| report.equivalent(0, tools::target(id).unwrap(), false);
+    for (target, wanted) in &case.caveats {
+        let last = report.commands.len() - 1;
+        let got = report.equivalent(last, tools::target(target).unwrap(), false).caveats;
+        failures.expect(&format!("{}: caveats of {target}", case.name), &got, wanted);
+    }
     for (target, wanted) in &case.writes {
         failures.expect(
             &format!("{}: writes {target}", case.name),

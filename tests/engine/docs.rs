@@ -63,7 +63,7 @@ Each finding has one of these rule names, and a severity:
 | warning | Very likely a mistake. |
 | note | Worth knowing, or not certain from the text. |
 
-A fix is offered only if the fixed text, read again, has lost the finding and gained no warning or error.
+A fix is offered only if the fixed text, read again, has lost the finding and gained no warning or error, except in text that did not run before.
 "
     .to_owned();
     for rule in rules {

@@ -1,11 +1,12 @@
 //! Writing a command in another format, and reading it back to see what it runs.
 
+mod caveats;
 mod compare;
 mod jobs;
 
 use super::{Analysis, Report, Traced};
-use crate::command::{Job, Options};
-use crate::text::{Hole, Stage, Text, sort_by};
+use crate::command::{Job, Options, Variable};
+use crate::text::Text;
 use crate::tools::{self, Target};
 
 pub struct Equivalent {
@@ -66,7 +67,7 @@ impl Report {
     /// `commands[command]` as `target` writes it; with `whole`, as a complete file.
     pub fn equivalent(&self, command: usize, target: &'static Target, whole: bool) -> Equivalent {
         let source = &self.commands[command];
-        let writing = Writing { target, whole, options: &self.options };
+        let writing = Writing { target, whole, options: &self.options, variables: &self.variables };
         self.keeping_variables(command, &writing).unwrap_or_else(|| writing.best(source).0)
     }
 
@@ -87,6 +88,7 @@ struct Writing<'a> {
     target: &'static Target,
     whole: bool,
     options: &'a Options,
+    variables: &'a [Variable],
 }
 
 impl Writing<'_> {
@@ -152,45 +154,7 @@ impl Writing<'_> {
                 Verdict::SameIfPlain(_) => 10,
                 _ => 100 + usize::from(read_back.as_ref().and_then(Traced::argv).is_none()) * 10,
             };
-        let caveats = [lost, caveats(source, job, &text, self.target)].concat();
+        let caveats = [lost, caveats::caveats(source, job, &text, self)].concat();
         (Equivalent { target: self.target, text, read_back, verdict, caveats }, flaws)
     }
-}
-
-fn caveats(source: &Traced, job: &Job, text: &str, target: &Target) -> Vec<String> {
-    let mut sentences = Vec::new();
-    let mut say = |mut names: Vec<String>, before: &str, after: &str| {
-        sort_by(&mut names, Ord::cmp);
-        names.dedup();
-        sentences.extend((!names.is_empty()).then(|| format!("{before}{}{after}", listed(&names))));
-    };
-    let argv = job.argv();
-    let texts = argv.iter().chain(job.env.iter().map(|(_, value)| value)).chain(&job.cwd);
-    let holes: Vec<&Hole> = texts.flat_map(Text::holes).collect();
-    let placeholders = holes.iter().map(|hole| hole.placeholder());
-    say(placeholders.filter(|placeholder| text.contains(placeholder)).collect(), "Fill in ", ".");
-    let is_new = |hole: &&&Hole| {
-        hole.stage == Stage::Tool
-            && !hole.written.as_str().contains(&hole.name)
-            && text.contains(&hole.name)
-    };
-    let new = holes.iter().filter(is_new).map(|hole| hole.name.clone());
-    say(new.collect(), "Define ", ", in place of what the source looks up or works out.");
-
-    let invocation = source.command.invocations.first();
-    let external = invocation.into_iter().flat_map(|each| &each.env).filter(|(_, value)| {
-        value.only_hole().is_some_and(|hole| hole.stage == Stage::Environment)
-    });
-    say(
-        external.map(|(name, _)| name.clone()).collect(),
-        "The source gets ",
-        " from outside the paste.",
-    );
-
-    let mut settings = source.command.settings.clone();
-    settings.extend(invocation.and_then(|each| each.stdin.as_ref()).map(|_| "stdin".to_owned()));
-    settings
-        .retain(|setting| !(target.format == source.tool.id && text.contains(setting.as_str())));
-    say(settings, "Does not carry ", ".");
-    sentences
 }

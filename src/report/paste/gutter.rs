@@ -130,7 +130,9 @@ pub fn log_prefix(body: &str) -> Option<usize> {
         };
         text.len() >= shape.len() && text.bytes().zip(shape.bytes()).all(fits)
     };
-    let time = ["??? ?9 99:99:99", "9999-99-99?99:99:99"].iter().find(|it| has_shape(body, it))?;
+    let time = ["??? ?9 99:99:99", "??? 9 99:99:99", "9999-99-99?99:99:99"]
+        .iter()
+        .find(|it| has_shape(body, it))?;
     let (_, rest) = body[time.len()..].split_once(' ')?;
     let mut words = rest.splitn(3, ' ').skip(1);
     let program = words

@@ -40,7 +40,15 @@ pub fn setting(line: &str) -> Option<(Range<usize>, Range<usize>)> {
 }
 
 /// Whether a user's name stands before each command. Only the file's place says so for certain.
-pub fn has_user_field(crontab: &str) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UserField {
+    Absent,
+    Guessed,
+    /// A comment names the file's place.
+    Stated,
+}
+
+pub fn user_field(crontab: &str) -> UserField {
     let names_user = |entry: Entry<'_>| {
         let mut words = entry.line[entry.rest..].split(is_blank).filter(|word| !word.is_empty());
         let (Some(first), Some(second)) = (words.next(), words.next()) else { return false };
@@ -52,10 +60,20 @@ pub fn has_user_field(crontab: &str) -> bool {
         listed(USERS, first) && !second.starts_with('-')
             || is_name && !listed(LAUNCHERS, first) && starts_command
     };
-    crontab.lines().any(|line| match line.strip_prefix('#').map(str::trim_start) {
-        Some(comment) => comment.starts_with("/etc/cron.d/") || comment.starts_with("/etc/crontab"),
-        None => Entry::parse(line).is_some_and(names_user),
-    })
+    let names_place = |comment: &str| {
+        ["/etc/cron.d/", "/etc/crontab"].iter().any(|it| comment.trim_start().starts_with(it))
+    };
+    if crontab.lines().filter_map(|line| line.strip_prefix('#')).any(names_place) {
+        UserField::Stated
+    } else if crontab.lines().filter_map(Entry::parse).any(names_user) {
+        UserField::Guessed
+    } else {
+        UserField::Absent
+    }
+}
+
+pub fn is_common_user(name: &str) -> bool {
+    listed(USERS, name)
 }
 
 pub struct Entry<'a> {
@@ -106,11 +124,11 @@ impl<'a> Entry<'a> {
     }
 
     /// The user, and where the command starts.
-    pub fn command(&self, has_user: bool) -> (Option<&'a str>, usize) {
+    pub fn command(&self, has_user: bool) -> (Option<Range<usize>>, usize) {
         let user = word(self.line, self.rest);
         let start = word(self.line, user.end).start;
         let is_name = !self.line[user.clone()].contains('/') && start < self.line.len();
-        if has_user && is_name { (Some(&self.line[user]), start) } else { (None, self.rest) }
+        if has_user && is_name { (Some(user), start) } else { (None, self.rest) }
     }
 
     /// The first field that cron refuses, and what it should have been.

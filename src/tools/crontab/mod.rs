@@ -9,10 +9,10 @@ use std::rc::Rc;
 
 use super::{Likeness, Tool};
 use crate::command::{Change, Command, Environment, Finding, Fix, Invocation, Place, Reading};
-use crate::rules::{syntax_error, variable_not_expanded};
+use crate::rules::{ambiguous_paste, syntax_error, variable_not_expanded};
 use crate::syntax::{Language, shell};
 use crate::text::{Text, limits, line_ranges};
-use entry::{Entry, is_blank};
+use entry::{Entry, UserField, is_blank};
 
 pub static TOOL: Tool = Tool {
     id: "crontab",
@@ -42,7 +42,7 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn read(document: &Text, reading: &mut Reading<'_>) {
-    let has_users = entry::has_user_field(document.as_str());
+    let user_field = entry::user_field(document.as_str());
     let mut env = Environment::new();
     let mut continued: Option<Range<usize>> = None;
     for range in line_ranges(document.as_str()) {
@@ -61,7 +61,7 @@ fn read(document: &Text, reading: &mut Reading<'_>) {
                 reading.findings.extend(gap.map(|gap| continuation(document, gap)));
             }
             (Some((name, value)), _) => set(&mut env, &content[name], line().slice(value), reading),
-            (None, Some(entry)) => read_entry(&line(), &entry, has_users, &env, reading),
+            (None, Some(entry)) => read_entry(&line(), &entry, user_field, &env, reading),
             (None, None) => {
                 let message = "A crontab line is five time fields and a command, or `NAME=value`.";
                 let span = document.span_of(range.start..range.start + content.len());
@@ -113,14 +113,26 @@ fn set(env: &mut Environment, name: &str, value: Text, reading: &mut Reading<'_>
 fn read_entry(
     line: &Text,
     entry: &Entry<'_>,
-    has_users: bool,
+    user_field: UserField,
     env: &Environment,
     reading: &mut Reading<'_>,
 ) {
     if reading.is_full() {
         return;
     }
-    let (user, start) = entry.command(has_users);
+    let (user, start) = entry.command(user_field != UserField::Absent);
+    let user = user.map(|range| line.slice(range));
+    if let Some(user) = &user
+        && user_field == UserField::Guessed
+        && !entry::is_common_user(user.as_str())
+    {
+        let message = format!(
+            "`{}` is read as the user, as in `/etc/cron.d`. In a user's own crontab it would be the program.",
+            user.written()
+        );
+        reading.findings.push(ambiguous_paste::RULE.note(user.span_of(0..user.len()), message));
+    }
+    let user = user.as_ref().map(Text::written);
     let written = line.slice(start..line.len());
     let mut command = Command::new(entry.schedule(), line.span_of(0..line.len()), Place::Node);
     let fault = match entry.fault() {
@@ -156,7 +168,7 @@ fn read_entry(
     let cut = percent::cut(&written);
     reading.findings.extend(cut.finding);
     let chosen = env.iter().find(|(name, _)| name == "SHELL").map(|(_, path)| path.clone());
-    command.add_layer("crontab", match user {
+    command.add_layer("crontab", match &user {
         Some(user) => format!("Read as a system crontab, where `{user}` is the user. The rest of the line is the command."),
         None => "Read as a user's crontab, where the command follows the time fields.".to_owned(),
     });

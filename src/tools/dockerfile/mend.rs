@@ -8,6 +8,8 @@ use super::json;
 use crate::command::{Change, Fix};
 use crate::text::{Edit, Text};
 
+const AS_ARRAY: &str = "write it as one JSON array";
+
 /// `forms` is one instruction, or an `ENTRYPOINT` and a `CMD`.
 pub fn mend(forms: &[Rc<Form>], change: &Change<'_>) -> Option<Fix> {
     let first = forms.first()?;
@@ -24,8 +26,12 @@ pub fn mend(forms: &[Rc<Form>], change: &Change<'_>) -> Option<Fix> {
                 [set(first, &if is_plain { line.clone() } else { through_shell() })],
             )
         }
-        Change::Script(script) => merge(forms, &["/bin/sh".into(), "-c".into(), (*script).clone()]),
-        Change::Argv(argv) => merge(forms, argv),
+        Change::Script(script) => merge(
+            "run it through sh -c",
+            forms,
+            &["/bin/sh".into(), "-c".into(), (*script).clone()],
+        ),
+        Change::Argv(argv) => merge(AS_ARRAY, forms, argv),
         Change::Bash if first.items.is_some() => {
             change_words(forms, &(0..1), &["/bin/bash".into()])
         }
@@ -50,9 +56,13 @@ fn set(form: &Form, arguments: &str) -> Option<Vec<Edit>> {
 }
 
 /// Puts the whole argv into the first instruction, and empties the second.
-fn merge(forms: &[Rc<Form>], argv: &[Text]) -> Option<Fix> {
+fn merge(title: &str, forms: &[Rc<Form>], argv: &[Text]) -> Option<Fix> {
+    // An array that does not parse is no script to keep.
+    let is_broken =
+        |form: &Rc<Form>| form.items.is_none() && json::meant(form.written.as_str()).is_some();
+    (!forms.iter().any(is_broken)).then_some(())?;
     let emptied = forms[1..].iter().map(|form| set(form, "[]"));
-    Fix::new("write it as one JSON array", emptied.chain([set(&forms[0], &array(argv))]))
+    Fix::new(title, emptied.chain([set(&forms[0], &array(argv))]))
 }
 
 fn change_words(forms: &[Rc<Form>], range: &Range<usize>, with: &[Text]) -> Option<Fix> {
@@ -73,7 +83,7 @@ fn change_words(forms: &[Rc<Form>], range: &Range<usize>, with: &[Text]) -> Opti
         return Fix::new("use the exec form for ENTRYPOINT", [set(&forms[0], &words)]);
     }
     let argv: Vec<Text> = forms.iter().flat_map(|form| form.argv.clone()).collect();
-    merge(forms, &[argv.get(..range.start)?, with, argv.get(range.end..)?].concat())
+    merge(AS_ARRAY, forms, &[argv.get(..range.start)?, with, argv.get(range.end..)?].concat())
 }
 
 fn change_form(form: &Form, range: Range<usize>, with: &[Text]) -> Option<Vec<Edit>> {

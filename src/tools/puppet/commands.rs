@@ -16,6 +16,7 @@ use crate::text::{Hole, Map, Set, Stage, Text, limits, sort_by_key};
 
 /// They bear on the run, and no other format carries them.
 const SETTINGS: [&str; 6] = ["user", "group", "umask", "creates", "refreshonly", "timeout"];
+const GUARDS: [&str; 2] = ["onlyif", "unless"];
 
 /// One command of a resource: its `command`, its `refresh`, or one of its guards.
 pub struct Line<'a> {
@@ -28,7 +29,7 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn is_guard(&self) -> bool {
-        matches!(self.setting.name.as_str(), "onlyif" | "unless")
+        GUARDS.contains(&self.setting.name.as_str())
     }
 
     pub fn is_title(&self) -> bool {
@@ -42,8 +43,7 @@ impl Line<'_> {
 
 /// In the order they are listed: guards, the command, then `refresh`.
 pub fn lines(exec: &Exec) -> Vec<Line<'_>> {
-    let mut guards: Vec<&Setting> =
-        ["onlyif", "unless"].iter().filter_map(|name| exec.get(name)).collect();
+    let mut guards: Vec<&Setting> = GUARDS.iter().filter_map(|name| exec.get(name)).collect();
     sort_by_key(&mut guards, |guard| guard.key.start);
     let mut lines = Vec::new();
     for setting in guards {
@@ -276,9 +276,9 @@ fn describe(evaluator: &mut Evaluator<'_>, line: &Line<'_>, site: &Site) -> Comm
     let spans = site.heredocs.iter().map(|lines| evaluator.span(lines));
     let span = spans.fold(evaluator.span(&range), crate::text::Span::cover);
     let mut command = Command::new(label, span, Place::Node);
-    command.settings.extend(
-        SETTINGS.iter().filter(|name| exec.get(name).is_some()).map(|&name| name.to_owned()),
-    );
+    let guards = GUARDS.into_iter().filter(|_| !line.is_guard());
+    let settings = SETTINGS.into_iter().chain(guards).filter(|name| exec.get(name).is_some());
+    command.settings.extend(settings.map(str::to_owned));
     command.add_layer("Puppet", account(line, evaluator.source(&value.range)));
     command
 }

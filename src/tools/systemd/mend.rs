@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::variables::escape_dollar;
 use super::words::{self, Word};
 use crate::command::{Change, Fix};
-
+use crate::syntax::shell;
 use crate::text::{Edit, Text};
 
 pub struct Site {
@@ -63,7 +63,7 @@ impl Site {
             Change::Script(script) => self.native_output().or_else(|| {
                 Fix::new(
                     "run it through /bin/sh",
-                    [self.set(&["/bin/sh".into(), "-c".into(), (*script).clone()])],
+                    [self.set(&["/bin/sh".into(), "-c".into(), self.with_references(script)?])],
                 )
             }),
             Change::Argv(argv) => Fix::new("run it with no shell", [self.set(argv)]),
@@ -83,6 +83,24 @@ impl Site {
                 )
             }
         }
+    }
+
+    /// `script`, with `$NAME` back in the place of the several words that systemd made of it.
+    fn with_references(&self, script: &Text) -> Option<Text> {
+        let (mut text, mut done, mut first) = (Text::new(), 0, 0);
+        for origins in self.origins.chunk_by(|a, b| a == b) {
+            let arguments = self.argv.get(first..first + origins.len())?;
+            first += origins.len();
+            if origins.len() > 1 {
+                let value = shell::join(arguments);
+                let start = done + script.as_str()[done..].find(value.as_str())?;
+                text.push_slice(script, done..start);
+                text.push_str(self.source(&self.words[origins[0]]).trim_matches(['"', '\'']));
+                done = start + value.len();
+            }
+        }
+        text.push_slice(script, done..script.len());
+        Some(text)
     }
 
     fn spell(&self, words: &[Text]) -> String {

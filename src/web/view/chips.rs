@@ -15,7 +15,7 @@ use crate::web::{browser, dispatch};
 /// How much of one argument is drawn, and how many arguments of one argv, for each page.
 const WORD_BYTES: usize = 4 << 10;
 const WORDS: usize = 200;
-/// A chip of more lines is folded until it has the focus.
+/// A chip or a script of more lines is folded until it has the focus.
 const FOLDED_LINES: usize = 6;
 
 /// What the chips of one surface have in common.
@@ -46,7 +46,6 @@ impl Chips {
         let spans = text.spans();
         let covered = |span: &Span| self.lit.iter().any(|lit| lit.cover(*span) == *lit);
         let whole = !spans.is_empty() && spans.iter().all(covered);
-        let folded = text.as_str().lines().nth(FOLDED_LINES).is_some();
         let mut chip = tag("li", if whole { "lit" } else { "" })
             .attr("tabindex", if word.index == 0 { "0" } else { "-1" })
             .sends(ListenerKind::onmouseenter, Action::Light(Some(word)))
@@ -61,10 +60,20 @@ impl Chips {
         if text.known().is_none() {
             chip = chip.attr("title", "Not known from this text");
         }
-        if folded {
+        if is_folded(text) {
             chip = chip.attr("data-folded", "");
         }
         self.spell(chip, text)
+    }
+
+    pub fn script(&mut self, text: &Text) -> Tag {
+        let script = tag("pre", "script");
+        let script = if is_folded(text) {
+            script.attr("data-folded", "").attr("tabindex", "0")
+        } else {
+            script
+        };
+        self.spell(script, text)
     }
 
     /// Adds `text` to `parent`, with each hole as it was written.
@@ -98,6 +107,10 @@ impl Chips {
         self.cut |= shown.len() < written.len();
         if shown.len() < written.len() { parent.attr("data-cut", "") } else { parent }
     }
+}
+
+fn is_folded(text: &Text) -> bool {
+    text.as_str().lines().nth(FOLDED_LINES).is_some()
 }
 
 /// An argv is one stop for Tab, and the arrow keys move within it.

@@ -50,15 +50,19 @@ fn headline(state: &State) -> String {
     }
     let Some(traced) = state.selection.traced() else { return String::new() };
     let (tool, place) = (traced.tool.name, traced.command.place.phrase());
-    let typed = traced.command.invocations.first().is_some_and(|invocation| invocation.typed);
     match (traced.argv(), traced.processes.len()) {
         (None, _) => format!("{tool} runs nothing"),
-        _ if typed => "As if typed into bash".to_owned(),
+        _ if is_typed(traced) => "As if typed into bash".to_owned(),
         (Some(argv), 1) => {
             format!("execve gets {}, {place}", count(argv.len(), "argument"))
         }
         (_, turns) => format!("execve is called {turns} times, {place}"),
     }
+}
+
+/// The input is the script itself.
+fn is_typed(traced: &Traced) -> bool {
+    traced.command.invocations.first().is_some_and(|invocation| invocation.typed)
 }
 
 /// Why there is no command to show.
@@ -108,7 +112,8 @@ fn commands(state: &State) -> Option<Tag> {
 fn tree(state: &State, traced: &Traced) -> Tag {
     let chips = Chips::new(Surface::Input, state.lit(Surface::Input), state.pages);
     let room = PROCESSES * state.pages;
-    let mut tree = Tree { chips, drawn: 0, room, script: traced.script() };
+    let mut tree =
+        Tree { chips, drawn: 0, room, script: traced.script().filter(|_| !is_typed(traced)) };
     let refusal = traced.command.refusal.as_ref().map(|refusal| {
         tag("p", "refusal").text(traced.tool.name).text(" refuses it: ").child(code(refusal))
     });
@@ -138,8 +143,7 @@ impl Tree {
 
     fn process(&mut self, process: &Process, outer: &Context) -> Tag {
         let row = self.row(process, outer);
-        let script =
-            self.script.take().map(|script| self.chips.spell(tag("pre", "script"), &script));
+        let script = self.script.take().map(|script| self.chips.script(&script));
         let inside = process.note.is_some() || !process.children.is_empty() || script.is_some();
         let children = inside.then(|| {
             let group =

@@ -33,7 +33,7 @@ fn values(state: &State) -> Tag {
 fn field(variable: &Variable, value: Option<&String>) -> Tag {
     let name = variable.name.clone();
     let input = tag("input", "")
-        .attr("placeholder", if variable.assumption.is_some() { "not set" } else { "unknown" })
+        .attr("placeholder", if variable.assumption.is_some() { "not given" } else { "unknown" })
         .attr("spellcheck", "false")
         .attr("autocapitalize", "off")
         .attr("autocomplete", "off")

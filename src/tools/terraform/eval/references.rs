@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a, '_> {
     fn variable(&mut self, name: &'a str, at: &Range<usize>) -> Option<Value> {
         let hole = self.hole(&self.gap(at), self.text.slice(at.clone()));
         let has_default = self.definitions.contains_key(&("var", name));
-        let value = match self.reading.ask(&hole, has_default.then_some("its default")) {
+        let value = match self.reading.ask(&hole, has_default.then_some("taken at its default")) {
             Some(given) => self.given(name, Text::filled(hole, &given.into())),
             None => {
                 self.outcome.defaulted |= has_default;
