@@ -8,7 +8,7 @@ import { serve } from "../../../scripts/lib/server.mjs";
 import { brotliSize, siteSize } from "../../../scripts/lib/size.mjs";
 import { median, ms, percentile, row, sample, table, timed } from "./figures.js";
 import { FORMATS, LINES, ROOT, argvlens, chart, deployment, large, small } from "./inputs.js";
-import { cliTime, filesRead, shellcheckTime } from "./native.js";
+import { cliTime, filesIn, filesRead, shellcheckTime } from "./native.js";
 import {
   click,
   coldStart,
@@ -129,59 +129,66 @@ async function onThePage() {
   row("Ten embeds, nothing cached", ms(await visit(browser, embeds)));
 }
 
-async function byFormat() {
+async function asInput() {
   table(
-    "By format",
+    "As input",
     "Format",
     "Page: engine, small",
     "Page: 1 MB",
     "CLI: explain, small",
     "CLI: check, 1 MB",
-    "CLI: convert to it",
   );
   for (const format of FORMATS) {
     const [short, long, path] = [small(format), large(format, 1e6), join(WORK, "large.txt")];
     writeFileSync(path, long);
-    const [engine, pasted] = await inApp(async (page) => [
+    const onPage = await inApp(async (page) => [
       await engineTime(page, [short], 300),
-      await paste(page, long),
+      (await paste(page, long)).total,
     ]);
     const explain = await cliTime(["explain"], short);
     const check = await cliTime(["check", "--from", format, path]);
+    row(format, ...[...onPage, explain, check].map(ms));
+  }
+  const [fix, link] = [
+    await cliTime(["fix"], FAULTY),
+    await cliTime(["link", "--base", site.url], FAULTY),
+  ];
+  row("fix, link", "", "", `${ms(fix)}, ${ms(link)}`, "");
+}
+
+async function asTarget() {
+  table("As target", "Format", "Page: one line", "Page: 20 KB", "CLI: one line", "CLI: 200 KB");
+  for (const format of FORMATS) {
+    const onPage = await visit(browser, async (page) => {
+      await page.goto(`${site.url}?embed&show=${format}`);
+      await page.locator("textarea").waitFor();
+      const typing = async (text) => {
+        await paste(page, text);
+        return median((await keystrokes(page, "psql", 16)).dom);
+      };
+      return [await typing(LINES[1]), await typing(large("shell", 2e4))];
+    });
+    const convert = (text) => cliTime(["convert", "--to", format], text);
     row(
       format,
-      ...[
-        engine,
-        pasted.total,
-        explain,
-        check,
-        await cliTime(["convert", "--to", format], LINES[1]),
-      ].map(ms),
+      ...[...onPage, await convert(LINES[1]), await convert(large("shell", 2e5))].map(ms),
     );
   }
-  row(
-    "fix, link",
-    "",
-    "",
-    `${ms(await cliTime(["fix"], FAULTY))}, ${ms(await cliTime(["link", "--base", site.url], FAULTY))}`,
-    "",
-    "",
-  );
 }
 
 async function onFolders(folders) {
   const files = filesRead(folders);
   const megabytes = (some) => some.reduce((sum, file) => sum + file.size, 0) / 1e6;
-  const rate = async (env) =>
-    `${Math.round((megabytes(files) * 1000) / (await cliTime(["check", ...folders], "", env)))} MB/s`;
-  table(
-    `check, on ${files.length} files of ${megabytes(files).toFixed(1)} MB`,
-    "What",
-    "argvlens",
-    "Peer",
-  );
-  row("One core", await rate({ RAYON_NUM_THREADS: "1" }), "");
-  row(`${availableParallelism()} cores`, await rate(), "");
+  const all = megabytes(folders.flatMap(filesIn));
+  const rates = async (env) => {
+    const seconds = (await cliTime(["check", ...folders], "", env)) / 1000;
+    const rate = (size) => Math.round(size / seconds);
+    return `${rate(all)} MB/s, or ${rate(megabytes(files))} MB/s of the files with commands`;
+  };
+  const sizes = `${all.toFixed(1)} MB, of which ${megabytes(files).toFixed(1)} MB holds commands`;
+  table(`check, on ${sizes}`, "What", "argvlens", "Peer");
+  row("One core", await rates({ RAYON_NUM_THREADS: "1" }), "");
+  row(`${availableParallelism()} cores`, await rates(), "");
   const scripts = files
     .filter((file) => file.format === "shell" && file.path.endsWith(".sh"))
     .slice(0, 200);
@@ -208,7 +215,8 @@ function sampleFolder() {
 const PARTS = {
   peers: besidePeers,
   page: onThePage,
-  formats: byFormat,
+  inputs: asInput,
+  targets: asTarget,
   folders: () => onFolders(process.argv.length > 2 ? process.argv.slice(2) : [sampleFolder()]),
 };
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Chromium ${browser.version()}`);

@@ -1,7 +1,8 @@
 // Measurements of the command line.
 
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { median, sample, timed } from "./figures.js";
 import { CLI } from "./inputs.js";
 
@@ -22,6 +23,15 @@ export async function cliTime(args, input, env) {
 export function filesRead(folders) {
   const reports = JSON.parse(run(CLI, ["check", "--json", ...folders]));
   return reports.map(({ path, format }) => ({ path, format, size: statSync(path).size }));
+}
+
+/** The sizes of all the files under `folder`, but for Git's own. */
+export function filesIn(folder) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => !path.includes("/.git/"))
+    .map((path) => ({ size: statSync(path).size }));
 }
 
 export function shellcheckTime(paths) {
