@@ -110,3 +110,8 @@
   input: "runcmd:\n  - [probe --all]\n"
   finds: ["error words-in-one-item: probe --all"]
   fixed: "runcmd:\n  - [probe, --all]\n"
+
+- name: a no-break space between brackets is part of its item
+  input: "runcmd:\n  - [probe,\n    \u00a0 a]\n"
+  probes: [[probe, "\u00a0 a"]]
+  finds: ["error yaml-white-space: \u00a0"]

@@ -84,3 +84,16 @@
 - name: and so is Compose's
   input: "services:\n  a:\n    entrypoint: probe ${PORT:-80}\n    command: []\n"
   caveats: {shell: ["Writes in the default of `PORT`."]}
+
+- name: Puppet gets a heredoc for a script with variables
+  input: "- shell: |\n    probe \"a/{{ x }}\"\n    probe $HOME\n"
+  writes:
+    puppet: |
+      exec { 'Run probe':
+        command  => @("END"/$),
+          probe "a/${x}"
+          probe \$HOME
+          | END
+        provider => shell,
+        path     => '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
+      }

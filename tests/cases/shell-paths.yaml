@@ -42,3 +42,7 @@
   finds: []
 - name: an unknown value may complete the syntax of an eval
   input: eval "$name=( a b )"
+
+- name: a trap may call a function that is defined after it
+  input: "trap 'cleanup now' EXIT\ncleanup() { probe a; }\n"
+  runs: [[{unknown: cleanup}, now]]

@@ -238,3 +238,15 @@
 - name: a half-typed interpolation is one error
   input: "command = \"probe ${var.\n"
   finds: ["error syntax-error: ${"]
+
+- name: an error that cuts a local short refuses the command that uses it
+  input: |
+    locals {
+      n = ("$${"a"}" )
+    }
+    provisioner "local-exec" {
+      environment = { A = local.n }
+      command     = "probe"
+    }
+  argv: [null]
+  finds: ["error syntax-error: a"]

@@ -208,7 +208,9 @@ impl Shell<'_, '_> {
             shell.may_go(Jump::Exit);
             shell.run_unseen_code();
             let mark = shell.variables.mark();
+            let outer = std::mem::replace(&mut shell.in_handler, true);
             walk(shell);
+            shell.in_handler = outer;
             let names = shell.variables.changed_since(mark).into_iter();
             changed = names.map(|name| (shell.variables.get(&name).exported, name)).collect();
         });

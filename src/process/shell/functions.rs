@@ -50,6 +50,22 @@ impl Shell<'_, '_> {
         self.status = Some(true);
     }
 
+    /// Whether the rest of the script may define a function of this name.
+    pub(super) fn is_defined_later(&mut self, name: &str) -> bool {
+        let script = self.outermost.clone();
+        let rest = script.as_str().get(self.at..).unwrap_or_default();
+        let defines = |at: usize| {
+            let (before, after) = (&rest[..at], &rest[at + name.len()..]);
+            let in_name = |c: char| c.is_alphanumeric() || "_-:.".contains(c);
+            !before.ends_with(in_name)
+                && !after.starts_with(in_name)
+                && (after.trim_start_matches(' ').starts_with('(') || before.ends_with("function "))
+        };
+        !name.is_empty()
+            && (!self.spend(rest.len() / 1024, &(0..0))
+                || memchr::memmem::find_iter(rest.as_bytes(), name).any(defines))
+    }
+
     pub(super) fn call(&mut self, source: &Rc<Text>, body: &Statement, process: &mut Process) {
         // Recursion is followed only as far as the text decides it.
         let undecided =

@@ -83,6 +83,8 @@ struct Shell<'t, 'o> {
     /// The shell may not be started at all, or may have ended.
     conditional: bool,
     in_subshell: bool,
+    /// A trap's handler is being walked, which runs at some later point.
+    in_handler: bool,
     /// Under `command`, the errors of a special builtin end only that builtin.
     survives_errors: bool,
     /// The status of the last substitution in the command in hand, which a bare assignment takes.
@@ -117,6 +119,7 @@ pub(super) fn run(tracer: &mut Tracer<'_>, launch: Launch<'_>, process: &mut Pro
         tested: false,
         conditional: process.conditional,
         in_subshell: false,
+        in_handler: false,
         survives_errors: false,
         substituted: Some(true),
         loops: 0,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fields::{Chunk, Role};
+use super::paths::Jump;
 use super::variables::Value;
 use super::{Shell, splits};
 use crate::syntax::shell::tree::{Operation, Parameter, Part, PartKind};
@@ -44,6 +45,14 @@ impl Shell<'_, '_> {
             && self.variables.option("-nounset") == Some(true)
         {
             self.stop(&format!("the unset {}", self.quoted(range)));
+        }
+        // Some builds of dash have no `LINENO`.
+        if name == "LINENO"
+            && self.dialect == Dialect::Dash
+            && !may_be_unset
+            && self.variables.option("-nounset") != Some(false)
+        {
+            self.may_go(Jump::Exit);
         }
         // Whether an unknown result may take more than its own place in the word.
         let mut several = match parameter.operation {

@@ -147,7 +147,8 @@ impl Shell<'_, '_> {
     /// Runs the function of that name, or the program: each of them, where paths disagree.
     fn execute(&mut self, process: &mut Process, declared: &[(usize, Value)]) {
         let function = self.variables.get(&functions::key(process.argv[0].as_str()));
-        let Some(definitions) = function.value.definitions() else {
+        let may_change = self.in_handler && self.is_defined_later(process.argv[0].as_str());
+        let Some(definitions) = function.value.definitions().filter(|_| !may_change) else {
             process.argv[0] = Text::hole(runtime_hole(process.argv[0].clone()).splitting());
             return self.run_unseen_code();
         };

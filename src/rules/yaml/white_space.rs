@@ -46,6 +46,14 @@ pub(super) fn respace(
     };
     let tab = tab_width(source.as_str(), first.start);
     reading.findings.push(finding.proposing(fix(tab)));
+    // Between brackets there is no indentation to break, so the tool runs the items as they are.
+    let in_item = |range: &Range<usize>| {
+        let scalar = parsed.roots.first().and_then(|root| root.scalar_at(range.start));
+        scalar.is_some_and(|node| node.in_flow() && node.is_item())
+    };
+    if parsed.errors.is_empty() && found.iter().all(in_item) {
+        return None;
+    }
     let mut respaced = Text::new();
     let mut done = 0;
     for range in &found {

@@ -97,7 +97,7 @@ fn splice(code: &str) -> String {
 pub fn heredoc(text: &Text, code: &dyn Fn(&Hole) -> String) -> Option<(String, String)> {
     const MARGIN: &str = "    ";
     let content = text.as_str();
-    if content.contains(|c| c != '\n' && c != '\t' && is_invisible(c)) {
+    if text.with_placeholders().contains(|c| c != '\n' && c != '\t' && is_invisible(c)) {
         return None;
     }
     let tag = ["END", "SCRIPT", "END_OF_SCRIPT"].into_iter().find(|tag| !content.contains(tag))?;

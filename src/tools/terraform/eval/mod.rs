@@ -257,10 +257,10 @@ impl Evaluator<'_, '_> {
         self.reading.findings.push(finding.printing(error));
     }
 
-    /// Refuses the command if there is a syntax error in `range`.
+    /// Refuses the command if there is a syntax error in `range`, or one that cut it short.
     pub fn check_syntax(&mut self, range: &Range<usize>) {
         let first = self.errors.partition_point(|error| error.range.start < range.start);
-        let inside = self.errors[first..].iter().take_while(|error| error.range.start < range.end);
+        let inside = self.errors[first..].iter().take_while(|error| error.range.start <= range.end);
         if let Some(title) = inside.filter_map(|error| diagnose::title(error, self.text)).next() {
             self.outcome.refusal.get_or_insert_with(|| format!("Error: {title}"));
         }
