@@ -58,6 +58,8 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let is_free_text =
             FREE_TEXT.iter().any(|hint| hole.name.to_ascii_lowercase().contains(hint));
         let is_value = template.as_str()[..range.start].ends_with(['=', '/']);
+        let word_before = template.as_str()[..range.start].split_ascii_whitespace().next_back();
+        let follows_option = word_before.is_some_and(|word| word.starts_with('-'));
         let reference = excerpt(&hole.written);
         let (severity, message) = match known_value(&script, hole) {
             Some(value) if breaks(value.as_str(), quotes, is_value, is_free_text) => (
@@ -67,7 +69,12 @@ pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                     excerpt(&value)
                 ),
             ),
-            Some(value) if !noted && quotes == Quotes::None && is_phrase(value.as_str()) => {
+            Some(value)
+                if !noted
+                    && quotes == Quotes::None
+                    && follows_option
+                    && is_phrase(value.as_str()) =>
+            {
                 noted = true;
                 let value = excerpt(&value);
                 (

@@ -71,7 +71,7 @@
   writes:
     ansible: "- name: Run probe\n  ansible.builtin.command:\n    argv:\n      - probe\n      - \"{{ x }}\"\n"
 
-- name: a value of several words is noted
-  input: "- shell: probe --alias {{ site }}\n"
+- name: an option's value of several words is noted
+  input: "- shell: probe {{ site }} --alias {{ site }}\n"
   values: {site: prod east}
   finds: ["note unquoted-interpolation: {{ site }}"]

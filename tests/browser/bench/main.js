@@ -82,7 +82,8 @@ async function onThePage() {
     for (const [name, manifest] of Object.entries(manifests)) {
       await paste(page, manifest);
       const { paint } = await keystrokes(page, "psql", 200);
-      row(`Keystroke to paint, 200 lines, ${name}, 95th percentile`, ms(percentile(paint, 0.95)));
+      const figures = `median ${ms(median(paint))}, 95th percentile ${ms(percentile(paint, 0.95))}`;
+      row(`Keystroke to paint, 200 lines, ${name}`, figures);
     }
     row("After 1,000 edits", await memoryAfter(page, 1000));
     row("After 10,000 more", await memoryAfter(page, 10_000));
