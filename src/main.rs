@@ -1,10 +1,11 @@
 //! One binary: the page when built for WebAssembly, the command line otherwise.
 
-// Reading makes many small allocations, at which both of these beat the default.
+// As fast as the default, and 3 KB less to download.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+// Reading makes many small allocations, at which it beats the system's.
 #[cfg(not(target_arch = "wasm32"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

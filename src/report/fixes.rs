@@ -2,8 +2,7 @@
 
 use super::{Analysis, Report};
 use crate::command::{Finding, Fix, Options, Severity};
-use crate::process::Process;
-use crate::text::{Edit, Span, Text, apply, limits, moved};
+use crate::text::{Edit, Span, apply, limits, moved};
 
 /// One fix can uncover another fault, as when a file parses for the first time.
 const ROUNDS: usize = 8;
@@ -156,23 +155,15 @@ impl Report {
         };
         // So were those in text that the error kept from running.
         let was_cut_off = |other: &Finding| {
-            let is_edited = |edit: &Edit| place(edit.span).meets(other.span);
-            let is_read =
-                |text: &Text| text.spans().into_iter().any(|it| place(it).overlaps(other.span));
-            let reads = |process: &Process| match &process.script {
-                Some(script) => is_read(&script.text),
-                None => process.argv.iter().any(is_read),
+            let never_ran = |index: usize| {
+                let traced = &self.commands[index];
+                place(traced.command.span).overlaps(other.span)
+                    && !traced.reads(&|span| place(span).overlaps(other.span))
             };
-            let mut was_read = false;
-            let own = self.command_at(finding.span.start).map(|index| &self.commands[index]);
-            for root in own.iter().flat_map(|traced| &traced.processes) {
-                root.walk(&mut |process| was_read |= reads(process));
-            }
             finding.severity == Severity::Error
                 && other.rule.name != "syntax-error"
-                && own.is_some_and(|traced| place(traced.command.span).overlaps(other.span))
-                && !was_read
-                && !fix.edits.iter().any(is_edited)
+                && !fix.edits.iter().any(|edit| place(edit.span).meets(other.span))
+                && self.command_at(finding.span.start).is_some_and(never_ran)
         };
         let harmless = after
             .findings

@@ -18,17 +18,25 @@ pub static RULE: Rule = Rule::new(
     },
 );
 
+/// The option that hands this program its code, if it is an interpreter other than a shell.
+pub(super) fn code_flag(program: &str) -> Option<&'static str> {
+    match program {
+        _ if program.starts_with("python") => Some("-c"),
+        "perl" | "ruby" | "node" => Some("-e"),
+        _ => None,
+    }
+}
+
 pub(super) fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (argv, name) = (subject.argv(), subject.process.name());
     let (index, flag) = match ShellArgv::parse(argv) {
         Some(shell) if shell.input == ShellInput::File && shell.illegal_option().is_none() => {
             (shell.operands, "-c")
         }
-        None if argv.len() == 2 && argv[1].as_str().contains(['\n', '(', ';']) => match name {
-            _ if name.starts_with("python") => (1, "-c"),
-            "perl" | "ruby" | "node" => (1, "-e"),
-            _ => return,
-        },
+        None if argv.len() == 2 && argv[1].as_str().contains(['\n', '(', ';']) => {
+            let Some(flag) = code_flag(name) else { return };
+            (1, flag)
+        }
         _ => return,
     };
     let Some(file) = argv.get(index).filter(|file| !file.as_str().starts_with('-')) else { return };

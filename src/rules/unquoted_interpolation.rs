@@ -1,5 +1,6 @@
 //! A value that the tool pastes into a script, for the shell to read as code.
 
+use super::interpreter_without_c::code_flag;
 use super::subject::{Subject, excerpt};
 use crate::command::{Change, Example, Finding, Rule, Severity};
 use crate::process::{Process, split_plain};
@@ -126,12 +127,11 @@ pub(super) fn withhold_fix(finding: &mut Finding, roots: &[Process]) {
 fn readers(process: &Process, span: Span) -> usize {
     let holds = |text: &Text| text.spans().iter().any(|part| part.overlaps(span));
     let name = process.name();
-    let is_interpreter = name.starts_with("python") || listed("perl ruby node", name);
     let is_code = |pair: &[Text]| listed("-c -e", pair[0].as_str()) && holds(&pair[1]);
     let reads = match &process.script {
         Some(script) => holds(&script.text),
         None if name == "eval" => process.argv.iter().any(holds),
-        None => is_interpreter && process.argv.windows(2).any(is_code),
+        None => code_flag(name).is_some() && process.argv.windows(2).any(is_code),
     };
     usize::from(reads)
         + process.children.iter().map(|child| readers(child, span)).max().unwrap_or(0)

@@ -1,7 +1,6 @@
 //! Changes to the pasted input.
 
-use super::Span;
-use crate::text::sort_by_key;
+use super::{Span, sort_by_key};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {

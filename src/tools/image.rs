@@ -14,7 +14,7 @@ const FAMILIES: [(Dialect, &str); 3] = [
 
 /// What `/bin/sh` is in a well-known image, unless the user has chosen a shell.
 pub(super) fn shell_of(image: &str, options: &Options) -> Option<Dialect> {
-    let words = || image.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 2);
+    let words = || image.split(|c: char| !c.is_ascii_alphabetic());
     let family = FAMILIES
         .into_iter()
         .find(|(_, names)| words().any(|word| crate::text::listed(names, word)));

@@ -1,7 +1,6 @@
 //! Running the engine. Fixes and equivalents are worked out when a view first asks, and then kept.
 
 use std::cell::{OnceCell, RefCell};
-use std::hint::black_box;
 use std::rc::Rc;
 
 use js_sys::Date;
@@ -15,7 +14,6 @@ use crate::tools::Target;
 const SLICE_TIME: f64 = 24.0;
 /// Each fix and equivalent reads its document again, which is felt past this size.
 const HEAVY_BYTES: usize = 128 << 10;
-const RESERVED_BYTES: usize = 48 << 20;
 /// How far to look, in commands or findings, for one that overlaps a command.
 const NEARBY: usize = 16;
 
@@ -34,11 +32,7 @@ impl Reader {
     /// Works for one slice, and gives the outcome after the last.
     pub fn slice(&mut self, text: &str, options: &Options) -> Option<Rc<Outcome>> {
         let end = Date::now() + SLICE_TIME;
-        let analysis = self.analysis.get_or_insert_with(|| {
-            // WebAssembly's memory grows slowly a page at a time, so it is grown once.
-            black_box(Vec::<u8>::with_capacity((8 * text.len()).min(RESERVED_BYTES)));
-            Analysis::new(text, options)
-        });
+        let analysis = self.analysis.get_or_insert_with(|| Analysis::new(text, options));
         while Date::now() < end {
             if !analysis.step() {
                 let heavy = text.len() / self.documents.max(1) > HEAVY_BYTES;

@@ -33,9 +33,27 @@ pub fn in_report(report: &Report) -> Vec<String> {
     if let Some(refusal) = &report.refusal {
         return vec![refusal.clone()];
     }
-    let candidates = Vec::from_iter(candidates(text, report.format.id, report.format.language));
+    let raised = |name: &str| -> Vec<usize> {
+        let findings = report.findings.iter().filter(|it| it.rule.name == name);
+        findings.map(|finding| finding.span.start).collect()
+    };
+    let reasons = [
+        reason("no command was read there", text, &missed(report)),
+        reason("past a limit", text, &raised(limit::RULE.name)),
+        reason("a syntax error", text, &raised(syntax_error::RULE.name)),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+/// Where the lines start that look like a command and belong to none.
+fn missed(report: &Report) -> Vec<usize> {
+    let candidates =
+        Vec::from_iter(candidates(&report.input, report.format.id, report.format.language));
+    if candidates.is_empty() {
+        return Vec::new();
+    }
     let mut read = Vec::new();
-    for traced in report.commands.iter().filter(|_| !candidates.is_empty()) {
+    for traced in &report.commands {
         read.push(traced.command.span);
         // An anchor or a job's template gives a command text from elsewhere in the file.
         let script = traced.script();
@@ -51,18 +69,8 @@ pub fn in_report(report: &Report) -> Vec<String> {
         let before = read.partition_point(|span| span.start < line.end);
         before > 0 && read[before - 1].end > line.start
     };
-    let missed: Vec<usize> =
-        candidates.iter().filter(|line| !is_read(line)).map(|line| line.start).collect();
-    let raised = |name: &str| -> Vec<usize> {
-        let findings = report.findings.iter().filter(|it| it.rule.name == name);
-        findings.map(|finding| finding.span.start).collect()
-    };
-    let reasons = [
-        reason("no command was read there", text, &missed),
-        reason("past a limit", text, &raised(limit::RULE.name)),
-        reason("a syntax error", text, &raised(syntax_error::RULE.name)),
-    ];
-    reasons.into_iter().flatten().collect()
+
+    candidates.iter().filter(|line| !is_read(line)).map(|line| line.start).collect()
 }
 
 fn reason(why: &str, text: &str, offsets: &[usize]) -> Option<String> {

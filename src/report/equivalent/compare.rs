@@ -14,7 +14,6 @@ pub(super) fn verdict(source: &Traced, written: &Traced, job: Option<&Job>) -> V
     };
     let (wanted, got) = (programs(source), programs(written));
     if let Some(how) = difference(&wanted, &got) {
-        let is_pasted = source.command.invocations.iter().any(|invocation| invocation.typed);
         let mut uses_arguments = false;
         each_process(source, &mut |process| {
             uses_arguments |= process
@@ -23,7 +22,7 @@ pub(super) fn verdict(source: &Traced, written: &Traced, job: Option<&Job>) -> V
                 .chain(&process.typed_in)
                 .any(|run| !run.parsed.positionals.is_empty());
         });
-        let how = if is_pasted && uses_arguments {
+        let how = if source.is_typed() && uses_arguments {
             format!("nothing passes the script its `$0` and arguments here, so {how}")
         } else {
             how

@@ -7,8 +7,9 @@ mod expressions;
 mod literals;
 mod quote;
 
-use crate::text::sort_by_key;
 use std::ops::Range;
+
+use crate::text::sort_by_key;
 
 pub use cursor::name_length;
 pub use quote::{Heredoc, escape_double, escape_single, heredoc, quote};

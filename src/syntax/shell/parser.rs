@@ -124,9 +124,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn skip_blanks(&mut self) {
-        while matches!(self.peek(), Some(b' ' | b'\t' | b'\\'))
-            && (self.eat(" ") || self.eat("\t") || self.eat("\\\n"))
-        {}
+        while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
         if self.peek() == Some(b'#') {
             self.at += self.rest().find('\n').unwrap_or(self.rest().len());
         }

@@ -48,7 +48,7 @@ impl<'a> Evaluator<'a> {
             scope: 0,
             catalogue: Catalogue::default(),
             trail: Trail::default(),
-            heredocs: BTreeMap::default(),
+            heredocs: BTreeMap::new(),
             matched: false,
             reach: Reach::Always,
             depth: 0,

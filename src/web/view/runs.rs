@@ -52,17 +52,12 @@ fn headline(state: &State) -> String {
     let (tool, place) = (traced.tool.name, traced.command.place.phrase());
     match (traced.argv(), traced.processes.len()) {
         (None, _) => format!("{tool} runs nothing"),
-        _ if is_typed(traced) => "As if typed into bash".to_owned(),
+        _ if traced.is_typed() => "As if typed into bash".to_owned(),
         (Some(argv), 1) => {
             format!("execve gets {}, {place}", count(argv.len(), "argument"))
         }
         (_, turns) => format!("execve is called {turns} times, {place}"),
     }
-}
-
-/// The input is the script itself.
-fn is_typed(traced: &Traced) -> bool {
-    traced.command.invocations.first().is_some_and(|invocation| invocation.typed)
 }
 
 /// Why there is no command to show.
@@ -113,7 +108,7 @@ fn tree(state: &State, traced: &Traced) -> Tag {
     let chips = Chips::new(Surface::Input, state.lit(Surface::Input), state.pages);
     let room = PROCESSES * state.pages;
     let mut tree =
-        Tree { chips, drawn: 0, room, script: traced.script().filter(|_| !is_typed(traced)) };
+        Tree { chips, drawn: 0, room, script: traced.script().filter(|_| !traced.is_typed()) };
     let refusal = traced.command.refusal.as_ref().map(|refusal| {
         tag("p", "refusal").text(traced.tool.name).text(" refuses it: ").child(code(refusal))
     });
