@@ -68,3 +68,32 @@ macro_rules! deferred {
         }
     };
 }
+
+/// Declares functions whose bodies arrive later, and the `install` that brings them all. Until
+/// then each gives its type's default. A `get fn` thereby spoils the work in hand. A `peek fn` does
+/// not, which suits what only findings and fixes need.
+macro_rules! later {
+    ($(
+        $ask:ident fn $name:ident $(<$life:lifetime>)? ($($argument:ident: $type:ty),* $(,)?)
+            $(-> $result:ty)? $body:block
+    )*) => {
+        struct Later {
+            $($name: $(for<$life>)? fn($($type),*) $(-> $result)?,)*
+        }
+
+        $crate::deferred!(Slot: &'static Later = &Later { $($name: |$($argument),*| $body,)* });
+
+        #[cfg(split)]
+        pub fn install() {
+            <Slot as $crate::parts::Deferred>::install();
+        }
+
+        $(pub(super) fn $name $(<$life>)? ($($argument: $type),*) $(-> $result)? {
+            match <Slot as $crate::parts::Deferred>::$ask() {
+                Some(later) => (later.$name)($($argument),*),
+                None => Default::default(),
+            }
+        })*
+    };
+}
+pub(crate) use later;

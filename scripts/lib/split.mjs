@@ -5,8 +5,12 @@ import { readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node
 import { join } from "node:path";
 
 const SHRINKING = [
+  // Laying the control flow out afresh, and repeating an expression, both compress better.
+  "--flatten",
+  "--rereloop",
+  "--skip-pass=local-cse",
   "-Oz",
-  "--converge",
+  "-Oz",
   "--one-caller-inline-max-function-size=100",
   "--low-memory-unused",
   "--reorder-functions-by-name",

@@ -9,7 +9,8 @@ use super::ignores::Ignores;
 use super::owners::Owners;
 use super::{
     Command, Equivalent, Extent, Finding, Fix, Format, Heading, Hosts, Lines, Options, Report,
-    Selection, Severity, Source, Span, Target, Token, Trace, Unit, Variable, files, finding, trace,
+    Selection, Severity, Source, Span, Target, Token, Trace, Unit, Variable, files, finding, later,
+    trace,
 };
 use crate::deferred;
 use crate::deferred::Deferred;
@@ -36,6 +37,11 @@ impl Reader {
     /// The same for the content of a file, whose name may give its format or make it a template.
     /// It opens nothing. [`Options::from`] outranks the name.
     pub fn of_file(path: &Path, input: &str, options: &Options) -> Self {
+        later::file_reader(path, input, options)
+            .unwrap_or_else(|| Self::new("", Source::File, options))
+    }
+
+    pub(super) fn by_name(path: &Path, input: &str, options: &Options) -> Self {
         let name = files::FileName::of(path);
         if options.from.is_some() {
             return Self::new(input, name.source(input), options);
@@ -86,7 +92,7 @@ impl Analysis {
     }
 
     fn of(engine: engine::Report) -> Self {
-        let mut findings = finding::all(&engine);
+        let mut findings = later::findings(&engine);
         let spans = engine.commands.iter().map(|traced| traced.command.span);
         let owners = Owners::assign(spans, &mut findings);
         Self { engine, findings, owners, values: OnceCell::new(), units: OnceCell::new() }

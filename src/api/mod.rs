@@ -11,6 +11,7 @@ mod formats;
 mod hosts;
 mod ignores;
 mod json;
+mod later;
 mod owners;
 #[doc(hidden)]
 pub mod parts;

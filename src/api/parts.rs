@@ -21,16 +21,27 @@ pub mod install {
     use super::super::{analysis, comparison};
     use super::{Deferred, Judging};
     use crate::share;
-    use crate::tools::outline::{groups, install, install_all};
+    use crate::tools::outline::{groups, install, install_all, install_uncommon_input};
 
     pub fn first_readers() {
         install(groups::FIRST_READERS);
     }
 
+    pub fn uncommon_input() {
+        crate::text::install();
+        crate::syntax::yaml::install();
+        crate::rules::yaml::Respacing::install();
+        crate::toolkit::kubelet::install();
+        super::super::later::install();
+        crate::process::install();
+        crate::report::install();
+        install_uncommon_input();
+    }
+
     pub fn rules() {
         Judging::install();
         crate::rules::yaml::install();
-        crate::process::JsonWords::install();
+
         crate::report::install_templates();
         crate::toolkit::docker::Describing::install();
         crate::toolkit::kubelet::Describing::install();

@@ -65,7 +65,7 @@ impl Versions {
     pub fn choose(&mut self, version: Version) {
         self.forget(version.format_id());
         self.0.push(version);
-        self.0.sort_by_key(|chosen| *chosen as u8);
+        crate::text::sort_by_key(&mut self.0, |chosen| *chosen as u8);
     }
 
     /// Takes back the choice for the tool that reads this format.

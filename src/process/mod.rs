@@ -14,13 +14,17 @@ pub use shell_argv::{ShellArgv, ShellInput};
 pub use sole::split_plain;
 pub use tracer::{Allowance, Tracer};
 pub use wrappers::ContainerRun;
-#[cfg(split)]
-pub use wrappers::JsonWords;
 
 use crate::command::{Basis, Environment, Host, System};
 use crate::syntax::shell::feature::{self, Feature};
 use crate::syntax::shell::{Dialect, Parsed};
 use crate::text::{Span, Text};
+
+#[cfg(split)]
+pub fn install() {
+    shell::install();
+    wrappers::install();
+}
 
 /// One step of a run, with what it starts in turn.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::{Document, Report, Source, Traced, line_ends, paste};
+use super::{Document, Report, Source, Traced, later, line_ends, paste};
 use crate::command::{Command, Finding, Options, Reading};
 use crate::deferred;
 use crate::deferred::Deferred;
@@ -150,7 +150,11 @@ impl Analysis {
             (self.report.commands, self.report.findings, self.report.variables) =
                 Default::default();
         } else if let Some(text) = &self.searched {
-            self.report.name_missed(text);
+            if self.report.commands.is_empty() {
+                later::explain_silence(&mut self.report, text);
+            } else {
+                later::name_missed(&mut self.report, text);
+            }
         }
         let mut seen = Set::default();
         self.report.variables.retain(|variable| seen.insert(variable.name.clone()));

@@ -7,6 +7,7 @@ mod equivalent;
 mod fixes;
 pub mod foreign;
 mod hosts;
+mod later;
 pub mod line_ends;
 pub mod missed;
 mod paste;
@@ -92,4 +93,10 @@ impl Report {
         let around = around.filter(|(_, traced)| traced.command.span.touches(offset));
         around.min_by_key(|(_, traced)| traced.command.span.range().len()).map(|(index, _)| index)
     }
+}
+
+#[cfg(split)]
+pub fn install() {
+    later::install();
+    paste::install();
 }

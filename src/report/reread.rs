@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Analysis, Document, Report, Traced};
+use super::{Analysis, Document, Report, Traced, later};
 use crate::command::{Finding, Options};
 use crate::text::{Edit, Set, Span, Text, apply};
 
@@ -56,7 +56,11 @@ impl Report {
     pub(super) fn drop_repeats(&mut self) {
         let goes_back = |pair: &&[Document]| pair[1].span.start < pair[0].span.end;
         let Some([_, again]) = self.documents.windows(2).find(goes_back) else { return };
-        let repeats = self.commands.split_off(again.first_command);
+        later::drop_repeats(self, again.first_command);
+    }
+
+    pub(super) fn drop_repeats_from(&mut self, first_command: usize) {
+        let repeats = self.commands.split_off(first_command);
         let mut seen: Set<(Span, String)> = self.commands.iter().flat_map(placed_words).collect();
         for mut traced in repeats {
             let count = seen.len();

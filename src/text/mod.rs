@@ -4,6 +4,7 @@ mod budget;
 mod edit;
 mod hole;
 mod invisible;
+mod later;
 pub mod limits;
 mod mapped;
 mod quoting;
@@ -16,6 +17,8 @@ pub use budget::Budget;
 pub use edit::{Edit, Edits, Shift, apply};
 pub use hole::{Exposure, Hole, HoleKind, Names, Stage};
 pub use invisible::is_invisible;
+#[cfg(split)]
+pub use later::install;
 pub use limits::Limit;
 pub use mapped::{HOLE, Mapping, Origin, Piece, Text};
 pub use quoting::Escape;

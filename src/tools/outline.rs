@@ -43,6 +43,11 @@ pub fn install_all() {
     super::AllRules::install();
 }
 
+pub fn install_uncommon_input() {
+    super::kubernetes::install();
+    install(groups::UNCOMMON_READERS);
+}
+
 pub fn install(tools: &[&'static Tool]) {
     ARRIVED.with_borrow_mut(|arrived| arrived.extend(tools));
 }
@@ -69,7 +74,8 @@ pub mod groups {
     static ARGV: Tool = Tool { targets: &[], ..argv::TOOL };
     static KUBERNETES: Tool = Tool { targets: &[], ..kubernetes::TOOL };
 
-    pub static FIRST_READERS: &[&Tool] = &[&SHELL, &ARGV, &KUBERNETES];
+    pub static FIRST_READERS: &[&Tool] = &[&SHELL, &KUBERNETES];
+    pub static UNCOMMON_READERS: &[&Tool] = &[&ARGV];
     pub static FIRST_WRITERS: &[&Tool] = &[&shell::TOOL, &argv::TOOL, &kubernetes::TOOL];
     pub static ANSIBLE: &[&Tool] = &[&ansible::TOOL];
     pub static TERRAFORM: &[&Tool] = &[&terraform::TOOL];

@@ -1,6 +1,6 @@
 //! Which code is in which download. `scripts/lib/split.mjs` cuts the engine up by these entry points.
 //!
-//! The first download shows what shell, argv and Kubernetes run. The rest follows in one fixed order,
+//! The first download shows what a plain script or manifest runs. The rest follows in one fixed order,
 //! so that the requests tell a host nothing about the text.
 
 #![allow(unsafe_code, reason = "the splitter finds a part by the names of an import and an export")]
@@ -62,7 +62,10 @@ fn first_download() {
 }
 
 parts! {
-    1 findings after first_download {
+    1 uncommon_input after first_download {
+        engine::uncommon_input();
+    }
+    2 findings after uncommon_input {
         engine::rules();
         examples::Groups::install();
         session::ReadLink::install();
@@ -70,24 +73,24 @@ parts! {
         view::FindingList::install();
         view::CommandAsJson::install();
     }
-    2 cards after findings {
+    3 cards after findings {
         engine::first_writers();
         state::WriteCard::install();
         view::CardBody::install();
     }
-    3 ansible after cards {
+    4 ansible after cards {
         engine::ansible();
     }
-    4 terraform after ansible {
+    5 terraform after ansible {
         engine::terraform();
     }
-    5 puppet after terraform {
+    6 puppet after terraform {
         engine::puppet();
     }
-    6 other_tools after puppet {
+    7 other_tools after puppet {
         engine::other_tools();
     }
-    7 fixing_and_sharing after other_tools {
+    8 fixing_and_sharing after other_tools {
         engine::fixing_and_sharing();
         state::Answering::install();
         view::ComparePanel::install();

@@ -7,7 +7,8 @@ const partFiles = parts.split(" ").filter(Boolean);
 /** Milliseconds before a part is asked for again. The wait doubles up to the longest. */
 const [FIRST_WAIT, LONGEST_WAIT] = [500, 8000];
 
-export const partCount = partFiles.length;
+/** With more downloads at a time, a part that is needed early would arrive with the last. */
+const AT_A_TIME = 3;
 
 /** @param {Response} response */
 async function compile(response) {
@@ -46,14 +47,22 @@ export async function importGlue(instance) {
  * @returns {Promise<WebAssembly.Module>[]}
  */
 export function downloadParts(failed) {
-  return partFiles.map(async (file) => {
-    for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
-      try {
-        return await downloadModule(file);
-      } catch {
-        failed();
-        await new Promise((resolve) => setTimeout(resolve, wait));
-      }
-    }
+  /** Each settles when a part has arrived, or has failed once. @type {Promise<unknown>[]} */
+  const tried = [];
+  return partFiles.map((file, index) => {
+    const turn = Promise.resolve(tried[index - AT_A_TIME]);
+    const first = turn.then(() => downloadModule(file));
+    tried.push(first.catch(() => {}));
+    return first.catch(() => downloadAgain(file, failed));
   });
+}
+
+/** @param {string} file @param {() => void} failed */
+async function downloadAgain(file, failed) {
+  for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+    failed();
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    const part = await downloadModule(file).catch(() => undefined);
+    if (part) return part;
+  }
 }

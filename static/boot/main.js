@@ -1,12 +1,15 @@
 // Decides when the engine takes over.
 
-import { downloadEngine, downloadParts, importGlue, partCount } from "./download.js";
+import { downloadEngine, downloadParts, importGlue } from "./download.js";
 import { edited, isFresh } from "./first-screen.js";
 import { askForText, embedded, reportSize, tellParent } from "./frame.js";
 import { linkArrivals, say, takeOver } from "./instance.js";
 
 /** Parts that are there this many milliseconds into the visit are not shown as loading. */
 const GRACE = 300;
+
+/** The part that reads links and drafts. */
+const LINK_PART = 2;
 
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 
@@ -34,7 +37,11 @@ function gatherParts(arrived) {
     notice?.remove();
   };
   const all = inOrder();
-  return { first: downloads[0], all, allOrFailed: Promise.race([all, failed]) };
+  return {
+    linkReader: downloads[LINK_PART - 1],
+    all,
+    allOrFailed: Promise.race([all, failed]),
+  };
 }
 
 async function start() {
@@ -47,15 +54,15 @@ async function start() {
   const screen = document.getElementById("first-screen") ?? document.createElement("div");
   /** @type {WebAssembly.Module[]} */
   const parts = [];
-  const { first, all, allOrFailed } = gatherParts(parts);
+  const { linkReader, all, allOrFailed } = gatherParts(parts);
   const grace = new Promise((resolve) => setTimeout(resolve, GRACE - performance.now()));
   if (isFresh && screen.isConnected) {
     // The sample's result is on the page already, and only the whole engine can give it again.
     await Promise.race([allOrFailed, edited.then(() => grace)]);
   } else {
     screen.replaceChildren();
-    // The first part reads links and drafts. An embed has its code block to show meanwhile.
-    if (partCount > 0) await first;
+    await linkReader;
+    // An embed has its code block to show meanwhile.
     await (embedded ? allOrFailed : Promise.race([all, grace]));
   }
   await takeOver({ module, parts, given }, screen);

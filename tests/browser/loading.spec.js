@@ -86,7 +86,7 @@ test("a link and a draft never show the sample", async ({ app, page, site }) => 
 });
 
 test("what runs comes first, and each card follows its part", async ({ page, site }) => {
-  const [first, second] = [hold(site, /part[1-3]-/), hold(site, /part[4-9]-/)];
+  const [first, second] = [hold(site, /part[1-4]-/), hold(site, /part[5-9]-/)];
   const app = new App(page);
   await page.goto(site.url);
   for (const text of ["containers:\n- command: [echo, hi]\n", "sudo echo hi"]) {
@@ -112,6 +112,37 @@ test("what runs comes first, and each card follows its part", async ({ page, sit
   await expect(app.region("Puppet")).toContainText("echo from terraform");
 });
 
+test("uncommon input waits for its code, and shows nothing wrong meanwhile", async ({
+  page,
+  site,
+}) => {
+  const release = hold(site, PARTS);
+  const app = new App(page);
+  await page.goto(site.url);
+  const common = [
+    'export A=hi; if [ -d /x ]; then for n in 1; do env B=1 echo "${A:-no}" | tee; done; fi',
+    "    containers:\n    - command: [sh, -c, 'echo $(A)']\n      env: [{name: A, value: hi}]\n",
+  ];
+  const uncommon = [
+    "$ echo 3",
+    "```sh\necho 3\n```",
+    "echo $((1 + 2))",
+    "echo {3..3}",
+    "v=3.0; echo ${v%.0}",
+    "f() { echo $1; }; f 3",
+    "containers:\n- command: [echo, 3]\n",
+    '["echo", "3"]',
+  ];
+  for (const [index, text] of uncommon.entries()) {
+    await app.editor.fill(common[index % common.length]);
+    await app.expectRun(["echo", "hi"]);
+    await app.editor.fill(text);
+    await expect(app.runs).toContainText("Loading the reader");
+  }
+  release();
+  await app.expectRun(["echo", "3"]);
+});
+
 test("the requests are the same whatever is pasted", async ({ browser, publish }) => {
   const lists = [];
   for (const text of ["ls -l", TERRAFORM]) {
@@ -129,7 +160,7 @@ test("the requests are the same whatever is pasted", async ({ browser, publish }
 });
 
 test("a part that fails says so, and is tried again", async ({ page, site }) => {
-  site.faults.set(/part4-/, (_, response) => response.writeHead(503).end());
+  site.faults.set(/part5-/, (_, response) => response.writeHead(503).end());
   const app = new App(page);
   await page.goto(site.url);
   const notice = page.getByRole("alert").filter({ hasText: "has not loaded" });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Shell;
+use super::{Shell, later};
 use crate::syntax::shell::tree::{Operation, Part, PartKind, Quotes, Word};
 use crate::syntax::shell::{feature, is_name};
 use crate::text::{Limit, Text, limits};
@@ -23,16 +23,34 @@ struct Group<'a> {
     choices: Vec<Vec<Atom<'a>>>,
 }
 
+fn is_bare(part: &Part) -> bool {
+    matches!((&part.kind, part.quotes), (PartKind::Literal, Quotes::None))
+}
+
+fn unexpanded(word: &Word) -> Vec<Vec<Atom<'_>>> {
+    vec![word.parts.iter().map(Atom::Part).collect()]
+}
+
 impl Shell<'_, '_> {
     /// The words that `word` stands for, or `None` where they are too many or not known.
     pub(super) fn brace_alternatives<'a>(&mut self, word: &'a Word) -> Option<Vec<Vec<Atom<'a>>>> {
+        let has_bare = |sign: &str| {
+            word.parts.iter().any(|part| is_bare(part) && self.written(&part.range).contains(sign))
+        };
+        if has_bare("{") && (has_bare(",") || has_bare("..")) {
+            return later::expand_braces(self, word);
+        }
+        Some(unexpanded(word))
+    }
+
+    pub(super) fn expand_braces<'a>(&mut self, word: &'a Word) -> Option<Vec<Vec<Atom<'a>>>> {
         let atoms = self.atoms(word);
         let off = self.variables.option("-nobraces");
         if self.group(&atoms).is_none()
             || off == Some(true)
             || !self.has(&feature::BRACES, self.source.slice(word.range.clone()), None)
         {
-            return Some(vec![word.parts.iter().map(Atom::Part).collect()]);
+            return Some(unexpanded(word));
         }
         // In `$a{b,c}` the variables are `ab` and `ac`.
         let open_ended = |part: &Part| {
@@ -69,7 +87,7 @@ impl Shell<'_, '_> {
     fn atoms<'a>(&self, word: &'a Word) -> Vec<Atom<'a>> {
         let mut atoms = Vec::new();
         for part in &word.parts {
-            if !matches!((&part.kind, part.quotes), (PartKind::Literal, Quotes::None)) {
+            if !is_bare(part) {
                 atoms.push(Atom::Part(part));
                 continue;
             }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::paths::Jump;
 use super::variables::{CWD, Value};
-use super::{Shell, Status, flags, functions, runtime_hole};
+use super::{Shell, Status, flags, functions, later, runtime_hole};
 use crate::syntax::shell::feature::{self, Feature};
 use crate::syntax::shell::name_length;
 use crate::text::{Text, listed};
@@ -53,18 +53,16 @@ impl Shell<'_, '_> {
             }
             "cd" | "pushd" | "popd" => self.change_directory(argv),
             "export" | "readonly" | "local" | "declare" | "typeset" => self.declare(argv, declared),
-            "unset" => self.unset(operands),
+
             "set" => self.set(operands),
             "shift" => self.shift(operands.first()),
-            "read" | "getopts" | "mapfile" | "readarray" => self.read_into(argv),
+            "unset" | "read" | "getopts" | "mapfile" | "readarray" | "shopt" | "alias" | "let"
+            | "trap" => later::uncommon_builtin(self, argv),
             "printf" if first == "-v" => self.forget_named(&operands[1..operands.len().min(2)]),
             "wait" if flags(operands).contains('p') => self.forget_named(operands),
-            "shopt" => self.shopt(operands),
-            "alias" => self.alias(operands),
-            "let" => operands.iter().for_each(|each| self.arithmetic_command(each.as_str())),
             "eval" => self.eval(Text::join(operands, " ")),
             "." | "source" => self.run_unseen_code(),
-            "trap" => self.trap(operands),
+
             "exec" if !operands.is_empty() => self.go(Jump::Exit),
             "return" if self.frames.is_empty() && self.is_native_bash() => {}
             "exit" | "return" => {
@@ -77,6 +75,19 @@ impl Shell<'_, '_> {
             }
             "break" => self.leave_loop(Jump::Break, operands.first()),
             "continue" => self.leave_loop(Jump::Continue, operands.first()),
+            _ => {}
+        }
+    }
+
+    pub(super) fn uncommon_builtin(&mut self, argv: &[Text]) {
+        let operands = &argv[1..];
+        match argv[0].as_str() {
+            "unset" => self.unset(operands),
+            "read" | "getopts" | "mapfile" | "readarray" => self.read_into(argv),
+            "shopt" => self.shopt(operands),
+            "alias" => self.alias(operands),
+            "let" => operands.iter().for_each(|each| self.arithmetic_command(each.as_str())),
+            "trap" => self.trap(operands),
             _ => {}
         }
     }

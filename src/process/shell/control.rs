@@ -1,7 +1,7 @@
 //! Lists, pipelines and branches.
 
 use super::paths::Jump;
-use super::{Shell, Status, both};
+use super::{Shell, Status, both, later};
 use crate::process::Link;
 use crate::syntax::shell::Dialect;
 use crate::syntax::shell::tree::{Arm, ArmEnd, Chain, Form, List, Pipeline, Statement, Word};
@@ -124,15 +124,26 @@ impl Shell<'_, '_> {
             Form::Group(list) => self.list(list),
             Form::Subshell(list) => self.forked(&mut |shell| shell.list(list)),
             Form::If { branches, otherwise } => self.if_clause(branches, otherwise),
+            Form::For { name, words, select, body } => {
+                self.for_loop(name, words.as_deref(), *select, body)
+            }
+            _ => later::uncommon_compound(self, statement),
+        }
+    }
+
+    pub(super) fn uncommon_compound(&mut self, statement: &Statement) {
+        match &statement.form {
+            Form::Simple { .. }
+            | Form::Group(_)
+            | Form::Subshell(_)
+            | Form::If { .. }
+            | Form::For { .. } => {}
             Form::While { until, condition, body } => self.while_loop(
                 &|shell| shell.condition(condition).map(|status| status != *until),
                 body,
                 &[],
             ),
             Form::Count { clauses, body } => self.counting_loop(clauses, body),
-            Form::For { name, words, select, body } => {
-                self.for_loop(name, words.as_deref(), *select, body)
-            }
             Form::Case { subject, arms } => self.case_clause(subject, arms),
             Form::Function { name, body } => self.define(name, body),
             Form::Arithmetic(parts) => {

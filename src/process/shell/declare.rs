@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::variables::{Nature, Value, Variable};
-use super::{Shell, flags, functions, splits};
+use super::{Shell, flags, functions, later, splits};
 use crate::syntax::shell::tree::{Assigned, Assignment};
 use crate::syntax::shell::{Dialect, is_name, name_length};
 use crate::text::{Text, limits};
@@ -46,7 +46,7 @@ impl Shell<'_, '_> {
                 if keyed { Value::Unknown } else { Value::Array(elements) }
             }
         };
-        let index = assignment.index.as_ref().map(|index| self.calculate(index));
+        let index = assignment.index.as_ref().map(|index| later::calculate(self, index));
         let old = self.variables.get(self.written(&assignment.name));
         // A name that the script has not set is taken to start empty only as an array.
         let mut elements = match &old.value {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Shell;
 use super::braces::Atom;
 use super::fields::{self, Chunk, Role};
 use super::variables::Value;
+use super::{Shell, later};
 use crate::process::Link;
 use crate::syntax::shell::feature;
 use crate::syntax::shell::tree::{Chain, Form, Part, PartKind, Quotes, Word};
@@ -150,7 +150,7 @@ impl Shell<'_, '_> {
             }
             PartKind::AnsiC => {
                 known =
-                    decode::ansi_c(&self.source.slice(range.clone()).reparsed(true), self.dialect)
+                    later::ansi_c(&self.source.slice(range.clone()).reparsed(true), self.dialect)
             }
             // What is pasted in straight after `$NAME` may be more of the name.
             PartKind::Parameter(parameter) if self.may_go_on(&parameter.name, range) => {}
@@ -174,7 +174,7 @@ impl Shell<'_, '_> {
             }
             PartKind::Arithmetic(parts) => {
                 let mut value = None;
-                self.nested(range, &mut |shell| value = shell.calculate(parts));
+                self.nested(range, &mut |shell| value = later::calculate(shell, parts));
                 known = value.map(|value| {
                     Text::decoded(&value.to_string(), &self.source.slice(range.clone()))
                 });

@@ -12,6 +12,7 @@ mod declare;
 mod expand;
 mod fields;
 mod functions;
+mod later;
 mod loops;
 mod operators;
 mod options;
@@ -27,13 +28,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use builtins::is_builtin;
+#[cfg(split)]
+pub use later::install;
 pub use options::option_letters;
 use paths::{Jump, Path};
 use variables::{Value, Variables};
 
 use super::{Context, Incident, IncidentKind, Link, Process, Redirect, ScriptRun, Tracer};
 use crate::syntax::shell::feature::Feature;
-use crate::syntax::shell::{Dialect, Parsed, Problem, parse, parse_as};
+use crate::syntax::shell::{Dialect, Error, Parsed, Problem, parse, parse_as};
 use crate::text::{Exposure, Hole, Limit, Stage, Text, limits, listed, sort_by_key};
 
 /// How a shell is started.
@@ -227,12 +230,7 @@ impl Shell<'_, '_> {
                 // Where bash would read on, the bashism is the cause and the error only its symptom.
                 let lacks = parsed.bashisms.iter().any(|used| !used.feature.works_in(self.dialect));
                 if !lacks || parse(script.as_str(), Dialect::Bash).error.is_some() {
-                    let kind = IncidentKind::Syntax {
-                        message: error.message(script.as_str()),
-                        printed: error.printed(script.as_str(), self.dialect),
-                        is_open_quote: error.is_open_quote(),
-                    };
-                    self.note_incident(&error.range, kind);
+                    later::note_syntax_error(self, error, script.as_str());
                 }
                 self.status = Some(false);
                 if !is_eval || !self.is_native_bash() {
@@ -251,6 +249,15 @@ impl Shell<'_, '_> {
         let span = written.span().unwrap_or_else(|| self.outermost.span_of(at..at));
         self.incidents.push(Incident { at, span, kind: IncidentKind::Bashism(feature, written) });
         self.tracer.host.shell_has(self.dialect, feature)
+    }
+
+    fn note_syntax_error(&mut self, error: &Error, script: &str) {
+        let kind = IncidentKind::Syntax {
+            message: error.message(script),
+            printed: error.printed(script, self.dialect),
+            is_open_quote: error.is_open_quote(),
+        };
+        self.note_incident(&error.range, kind);
     }
 
     fn syntax_error(&mut self, range: &Range<usize>, message: String, printed: String) {

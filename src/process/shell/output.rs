@@ -1,5 +1,6 @@
 //! What a command writes into a pipe, where that is plain from its text.
 
+use super::later;
 use crate::process::{Kind, Process};
 use crate::text::{Exposure, Text};
 
@@ -20,17 +21,17 @@ pub(super) fn of(process: &Process) -> Option<Text> {
             words.iter().all(is_plain).then(|| Text::join(words, " "))
         }
         ("printf", [dashes, format, values @ ..], []) if dashes.as_str() == "--" => {
-            printf(format, values)
+            later::printf(format, values)
         }
         ("printf", [format, values @ ..], []) if !format.as_str().starts_with('-') => {
-            printf(format, values)
+            later::printf(format, values)
         }
         _ => None,
     }
 }
 
 /// The format is used again while values are left. Only `%s` and the plainest escapes are known.
-fn printf(format: &Text, values: &[Text]) -> Option<Text> {
+pub(super) fn printf(format: &Text, values: &[Text]) -> Option<Text> {
     let source = format.known()?;
     if values.iter().flat_map(Text::holes).any(|hole| hole.exposure == Exposure::Splits) {
         return None;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::{Chunk, Role};
 use super::paths::Jump;
 use super::variables::Value;
-use super::{Shell, splits, steps_to_copy};
+use super::{Shell, later, splits, steps_to_copy};
 use crate::syntax::shell::tree::{Operation, Parameter, Part, PartKind};
 use crate::syntax::shell::{Dialect, feature, is_name};
 use crate::text::{Hole, Stage, Text, limits, listed};
@@ -87,7 +87,9 @@ impl Shell<'_, '_> {
             }
             Operation::Indirect => self.indirect(found, parameter, range),
             Operation::Bad => self.bad_substitution(range),
-            operation => self.transform(found, operation, &name, range).unwrap_or(Found::Unknown),
+            operation => {
+                later::transform(self, found, operation, &name, range).unwrap_or(Found::Unknown)
+            }
         };
         let spreads = name == "@"
             || parameter.index.as_ref().is_some_and(|index| self.written(&index.range) == "@");
@@ -178,7 +180,7 @@ impl Shell<'_, '_> {
         let subscript = parameter.index.as_ref().map_or(name, |index| self.written(&index.range));
         let (all, joined) = (matches!(subscript, "@" | "*"), subscript == "*");
         let index = match &parameter.index {
-            Some(index) if !all => self.calculate(&index.parts),
+            Some(index) if !all => later::calculate(self, &index.parts),
             _ => Some(position.map_or(0, |position| position - 1)),
         };
         let elements = match &variable.value {

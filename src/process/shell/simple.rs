@@ -6,7 +6,7 @@ use super::builtins::is_special;
 use super::functions::{self, HAS_FUNCTIONS};
 use super::paths::Jump;
 use super::variables::{Value, Variable};
-use super::{Shell, is_builtin, runtime_hole};
+use super::{Shell, is_builtin, later, runtime_hole};
 use crate::process::tracer::Inputs;
 use crate::process::{Heed, Kind, Link, Process, Site, Starter};
 use crate::syntax::shell::tree::{Argument, Assigned, Assignment, Statement, Word};
@@ -165,7 +165,7 @@ impl Shell<'_, '_> {
         for (index, definition) in definitions.iter().enumerate() {
             self.go_unless((index == last).then_some(true), Jump::Next);
             match definition {
-                Some((source, body)) => self.call(source, body, process),
+                Some((source, body)) => later::call(self, source, body, process),
                 None => self.run_program(process, declared),
             }
             self.go(Jump::End);

@@ -3,15 +3,12 @@
 use super::options::Call;
 use super::special::supplied;
 use super::table::Order;
-use super::{Plan, Start};
+use super::{Plan, Start, later};
 use crate::command::{Host, ImagePart};
-use crate::deferred;
-use crate::deferred::Deferred;
+
 use crate::process::{Boundary, Process};
 use crate::syntax::shellwords::{self, Stop};
 use crate::text::Text;
-
-deferred!(pub JsonWords: fn(&str) -> Option<Vec<String>> = |json| serde_json::from_str(json).ok());
 
 /// A `docker run` or a `kubectl run`, taken apart.
 pub struct ContainerRun {
@@ -70,7 +67,13 @@ pub fn docker_run(call: &Call<'_>, plan: &mut Plan) {
     if let Some(image) = call.operands.first().filter(|_| !call.is_compose) {
         plan.host = Host::of_image(image.as_str());
     }
-    let Some(entrypoint) = call.value("--entrypoint") else { return after_entrypoint(call, plan) };
+    match call.value("--entrypoint") {
+        Some(entrypoint) => later::start_entrypoint(call, entrypoint, plan),
+        None => after_entrypoint(call, plan),
+    }
+}
+
+pub fn start_entrypoint(call: &Call<'_>, entrypoint: &Text, plan: &mut Plan) {
     match entrypoint_words(call, entrypoint) {
         Ok(words) if words.is_empty() => plan.start_tail(call, call.rest),
         Ok(words) => plan.starts.push(Start::Argv([&words, call.command()].concat(), None)),
@@ -88,7 +91,7 @@ fn entrypoint_words(call: &Call<'_>, value: &Text) -> Result<Vec<Text>, &'static
     }
     if call.argv[0].as_str().ends_with("podman") && value.as_str().starts_with('[') {
         let json = value.known().ok_or("This `--entrypoint` is JSON with an unknown part.")?;
-        if let Some(words) = JsonWords::get().and_then(|parse| parse(json)) {
+        if let Ok(words) = serde_json::from_str::<Vec<String>>(json) {
             return Ok(words.iter().map(|word| Text::decoded(word, value)).collect());
         }
     }

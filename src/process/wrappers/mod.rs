@@ -1,6 +1,7 @@
 //! Programs whose job is to start another: `env`, `sudo`, `ssh`, `docker exec`.
 
 mod container;
+mod later;
 mod operand;
 mod options;
 mod special;
@@ -11,7 +12,7 @@ use std::sync::LazyLock;
 
 pub use container::ContainerRun;
 #[cfg(split)]
-pub use container::JsonWords;
+pub use later::install;
 use options::Call;
 use table::{WRAPPERS, Wrapper};
 

@@ -2,7 +2,7 @@
 
 use super::operand::Operand;
 use super::options::Call;
-use super::{Plan, container, special};
+use super::{Plan, container, later, special};
 use crate::process::Boundary;
 
 pub struct Wrapper {
@@ -150,7 +150,7 @@ pub static WRAPPERS: &[Wrapper] = &[
         operands: 1,
         operand: Operand::Path,
         script_options: "-c --command",
-        plan: special::flock,
+        plan: later::flock,
         ..PLAIN
     },
     Wrapper {
@@ -158,7 +158,7 @@ pub static WRAPPERS: &[Wrapper] = &[
         flags: "-b -c -C -d -e -g -p -r -t -w -x --beep --color --differences --errexit --chgexit --precise --no-title --no-wrap --exec",
         attached: "-d",
         valued: "-n -q --interval --equexit",
-        plan: special::watch,
+        plan: later::watch,
         ..PLAIN
     },
     Wrapper {
@@ -188,7 +188,7 @@ pub static WRAPPERS: &[Wrapper] = &[
         flags: "-l -m -p -f -P --login --preserve-environment --fast --pty",
         valued: "-c -s -g -G -u -w --command --session-command --shell --group --supp-group --user --whitelist-environment",
         order: Order::Anywhere,
-        plan: special::su,
+        plan: later::su,
         ..OTHER_USER
     },
     Wrapper {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Peeling;
 use super::lines::{Line, filled, holds, lines, outside_strings};
 use super::logs::{json_array, spaced_words};
+use super::{Peeling, later};
 use crate::text::{Text, listed};
 
 /// `Command:` and `Args:`, each followed by its words on lines of their own, with no quoting.
@@ -15,6 +15,11 @@ pub fn containers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         first.content().starts_with(|c: char| c.is_ascii_uppercase()) || first.entry().2.is_empty();
     (is_field && first.content().contains(':') && peeling.allows("kubernetes")).then_some(())?;
     (holds(string, "Command:") || holds(string, "Args:")).then_some(())?;
+    later::described(text, peeling)
+}
+
+pub fn described(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let mut containers: Vec<Described<'_>> = Vec::new();
     let mut name = None;
     for line in outside_strings(string) {

@@ -1,7 +1,7 @@
 //! A unified diff, of which the new side is kept.
 
 use super::lines::{Line, filled, lines, unprefixed};
-use super::{Peeling, is_recognised};
+use super::{Peeling, is_recognised, later};
 use crate::text::Text;
 
 pub fn new_side(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
@@ -11,9 +11,17 @@ pub fn new_side(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let headed = ["diff --git ", "@@ ", "Index: "].iter().any(|header| first.starts_with(header))
         || (first.starts_with("--- ") && second.starts_with("+++ "))
         || (first.starts_with("diff ") && second.starts_with("--- "));
-    if !headed {
-        return bare(text, peeling);
+    if headed {
+        later::new_hunks(text, peeling)
+    } else if is_bare_diff(string) {
+        later::bare_diff(text, peeling)
+    } else {
+        None
     }
+}
+
+pub fn new_hunks(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let mut hunks: Vec<Vec<_>> = Vec::new();
     let mut in_hunk = false;
     for line in lines(string) {
@@ -39,15 +47,15 @@ pub fn new_side(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
 }
 
 /// With no header it takes a `+` line, because a `-` is also a YAML item.
-fn bare(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+fn is_bare_diff(string: &str) -> bool {
+    let Some(first) = filled(string).next() else { return false };
+    lines(&string[first.end..]).all(|line| is_marked(&line))
+        && lines(string).any(|line| line.body.starts_with('+'))
+}
+
+pub fn bare(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
     let first = filled(string).next()?;
-    let mut added = false;
-    for line in lines(&string[first.end..]) {
-        is_marked(&line).then_some(())?;
-        added |= line.body.starts_with('+');
-    }
-    (added || first.body.starts_with('+')).then_some(())?;
     // Copying often loses the space before the first line.
     let marker = |line: Line<'_>| line.after(usize::from(is_marked(&line)));
     let kept: Vec<_> = lines(string).filter(is_new).map(marker).collect();

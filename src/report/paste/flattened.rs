@@ -1,7 +1,7 @@
 //! YAML whose indentation is gone. The keys that bear on a command are put back in their places.
 
 use super::lines::{Line, code, lines};
-use super::{Peeling, detect};
+use super::{Peeling, detect, later};
 use crate::syntax::Language;
 use crate::text::{Text, listed};
 use crate::tools::Likeness;
@@ -26,6 +26,11 @@ pub fn command_keys(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let is_flush = lines(string).all(|line| line.indent() == 0 || !line.is_yaml());
     let is_yaml = peeling.chosen().is_none_or(|chosen| chosen.language == Language::Yaml);
     let sign = (is_flush && is_yaml).then(|| sign_of_loss(string))??;
+    later::rebuilt(text, sign, peeling)
+}
+
+pub fn rebuilt(text: &Text, sign: Line<'_>, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let mut rebuilt = Rebuilt::default();
     let all: Vec<Line<'_>> = lines(string).collect();
     for (index, line) in all.iter().enumerate() {

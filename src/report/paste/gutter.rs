@@ -1,8 +1,8 @@
 //! What editors and logs put before every line.
 
-use super::Peeling;
 use super::lines::{BLANKS, Line, filled, lines, unprefixed};
 use super::prose::is_marker;
+use super::{Peeling, later};
 use crate::text::Text;
 
 const BARS: [char; 3] = ['|', '│', '→'];
@@ -35,6 +35,13 @@ fn numbered(line: &Line<'_>) -> Option<Numbered> {
 /// Numbers that count up by one, but for gaps where lines were left out.
 pub fn line_numbers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let first = filled(text.as_str()).next()?;
+    if !first.content().starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    later::unnumbered(text, first, peeling)
+}
+
+pub fn unnumbered(text: &Text, first: Line<'_>, peeling: &mut Peeling<'_>) -> Option<Text> {
     let opening = numbered(&first).filter(|it| !is_schedule(&first.body[it.digits_end..]))?;
     let widest = filled(text.as_str()).filter_map(|line| numbered(&line)).last()?;
     // Numbers that are padded on the right leave the code in one column.
@@ -79,6 +86,11 @@ fn is_schedule(rest: &str) -> bool {
 /// The box around Terraform's errors, and the time that a journal or a CI log starts lines with.
 pub fn log_prefixes(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let first = filled(text.as_str()).find(|line| !line.body.starts_with("-- "))?;
+    log_prefix(first.body)?;
+    later::log_messages(text, first, peeling)
+}
+
+pub fn log_messages(text: &Text, first: Line<'_>, peeling: &mut Peeling<'_>) -> Option<Text> {
     let prefix = &first.body[..log_prefix(first.body)?];
     let widths = lines(&text.as_str()[first.start..]).map(|line| {
         let kept = line.after(log_prefix(line.body).unwrap_or(0));
@@ -96,8 +108,14 @@ pub fn log_prefixes(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
 
 /// The codes that colour a log or a diff. One that does not start a line may be a script's own.
 pub fn colours(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    if !text.as_str().trim_ascii_start().starts_with(COLOUR) {
+        return None;
+    }
+    later::uncoloured(text, peeling)
+}
+
+pub fn uncoloured(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
-    string.trim_ascii_start().starts_with(COLOUR).then_some(())?;
     let (mut plain, mut done) = (Text::new(), 0);
     for (start, _) in string.match_indices(COLOUR) {
         let codes = &string[start + COLOUR.len()..];

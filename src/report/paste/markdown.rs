@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lines::{self, Line, Strings, filled, holds, lines, unprefixed};
 use super::prose::is_sentence;
-use super::{Peeling, is_recognised};
+use super::{Peeling, is_recognised, later};
 use crate::text::{Text, listed};
 use crate::tools;
 
@@ -14,12 +14,19 @@ const DATA_LABELS: &str = "yaml yml json hcl tf dockerfile ini text";
 
 /// Lines that each start with `>`, perhaps between sentences.
 pub fn quotation(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
-    let quoted = |line: &Line<'_>| line.content().starts_with('>');
-    let first = filled(text.as_str()).find(|line| !is_sentence(line)).filter(quoted)?;
+    let first = filled(text.as_str()).find(|line| !is_sentence(line)).filter(is_quoted)?;
+    later::unquoted(text, first, peeling)
+}
+
+fn is_quoted(line: &Line<'_>) -> bool {
+    line.content().starts_with('>')
+}
+
+pub fn unquoted(text: &Text, first: Line<'_>, peeling: &mut Peeling<'_>) -> Option<Text> {
     let width = |line: &Line<'_>| line.indent() + 1 + usize::from(line.content().starts_with("> "));
     let mut kept = Vec::new();
     for line in lines(text.as_str()) {
-        if quoted(&line) {
+        if is_quoted(&line) {
             kept.push(line.after(width(&line)));
         } else if !line.is_blank() && !is_sentence(&line) {
             return None;
@@ -38,6 +45,11 @@ pub fn fences(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     if string.starts_with("#!") || !(holds(string, "```") || holds(string, "~~~")) {
         return None;
     }
+    later::fenced_code(text, peeling)
+}
+
+pub fn fenced_code(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let (mut rest, mut strings) = (lines(string), Strings::default());
     let mut parts = Vec::new();
     while let Some(line) = rest.next() {

@@ -8,6 +8,7 @@ mod diff;
 mod flattened;
 mod gutter;
 mod indentation;
+mod later;
 mod lines;
 mod logs;
 mod mark;
@@ -23,6 +24,8 @@ use crate::rules::{ambiguous_paste, limit};
 use crate::syntax::Language;
 use crate::text::{Limit, Span, Text, limits};
 use crate::tools::{self, Likeness, Tool};
+#[cfg(split)]
+pub use later::install;
 pub use lines::{Line, outside_strings};
 pub use template::Engine;
 #[cfg(split)]

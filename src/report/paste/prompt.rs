@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lines::{Line, Strings, filled, lines, unprefixed};
 use super::prose::is_sentence;
-use super::{Part, Peeling, is_recognised};
+use super::{Part, Peeling, is_recognised, later};
 use crate::text::{Text, listed};
 
 /// Words of a command that is only run to show a file, an object or a log.
@@ -19,7 +19,12 @@ pub fn session(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         note_comment(text, peeling);
         return None;
     };
-    let Session { typed, printed, mut shown } = Session::of(string, first.start);
+    later::typed_or_shown(text, first.start, peeling)
+}
+
+/// `start` is that of the first prompt's line.
+pub fn typed_or_shown(text: &Text, start: usize, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let Session { typed, printed, mut shown } = Session::of(text.as_str(), start);
     if peeling.chosen().is_none_or(|chosen| chosen.id != "shell") {
         peeling.limit(&mut shown, &|output| text.span_of(output.start..output.start));
         let part = |range: &Range<usize>| peeling.part(text.slice(range.clone()), None);

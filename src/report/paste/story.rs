@@ -6,7 +6,7 @@ use super::gutter::log_prefix;
 use super::lines::{Line, Strings, code, filled, holds, lines};
 use super::logs::TERRAFORM_EXCERPT;
 use super::prose::is_sentence;
-use super::{Part, Peeling, is_recognised};
+use super::{Part, Peeling, is_recognised, later};
 use crate::report::foreign::{self, is_prose};
 use crate::text::Text;
 use crate::tools::Likeness;
@@ -16,9 +16,13 @@ const ASIDE: &str = "the sentences around it";
 /// The blocks that are plainly in some format. They say more than a log or a prompt beside them.
 pub fn configs(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
-    if holds(string, "```") || holds(string, "~~~") {
+    if holds(string, "```") || holds(string, "~~~") || !has_sentence(string) {
         return None;
     }
+    later::told_configs(text, peeling)
+}
+
+pub fn told_configs(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let mut parts = parts(text, peeling)?;
     parts.retain(|part| part.likeness >= Likeness::Likely && is_config(part));
     keep(parts, peeling)
@@ -26,6 +30,13 @@ pub fn configs(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
 
 /// With no such block: fragments, or else command lines, or else what is not read, to be named.
 pub fn fragments(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    if !has_sentence(text.as_str()) {
+        return None;
+    }
+    later::told_fragments(text, peeling)
+}
+
+pub fn told_fragments(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let (configs, others): (Vec<_>, Vec<_>) =
         parts(text, peeling)?.into_iter().partition(is_config);
     if !configs.is_empty() {
@@ -68,9 +79,6 @@ fn keep<'a>(parts: Vec<Part<'a>>, peeling: &mut Peeling<'a>) -> Option<Text> {
 
 /// What stands between the sentences, if there are any.
 fn parts<'a>(text: &Text, peeling: &mut Peeling<'a>) -> Option<Vec<Part<'a>>> {
-    if text.as_str().starts_with("#!") || !has_sentence(text.as_str()) {
-        return None;
-    }
     let mut blocks = blocks(text.as_str())?;
     peeling.limit(&mut blocks, &|block| text.span_of(block.start..block.start));
     Some(blocks.into_iter().map(|block| peeling.part(text.slice(block), None)).collect())
@@ -78,6 +86,9 @@ fn parts<'a>(text: &Text, peeling: &mut Peeling<'a>) -> Option<Vec<Part<'a>>> {
 
 /// Whether the text or one of its paragraphs may start with a sentence. It is cheap on clean input.
 fn has_sentence(string: &str) -> bool {
+    if string.starts_with("#!") {
+        return false;
+    }
     let mut is_first = true;
     let mut starts_paragraph = true;
     for line in lines(string) {

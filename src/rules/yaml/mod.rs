@@ -29,6 +29,9 @@ pub static RULES: &[&Rule] = &[
     &white_space::RULE,
 ];
 
+type Respace = fn(&Text, &yaml::Parsed, &mut Reading<'_>) -> Option<(Text, yaml::Error)>;
+
+deferred!(pub Respacing: Respace = white_space::respace);
 deferred!(Errors: fn(&Text, &[yaml::Error], &mut Reading<'_>) = errors::report);
 deferred!(Scalars: fn(&Node, Use, &mut Reading<'_>) = check_scalar);
 
@@ -45,7 +48,11 @@ pub fn install() {
 pub fn parse(document: &Text, loader: Loader, reading: &mut Reading<'_>) -> Vec<Node> {
     let mut parsed = yaml::parse(document, loader);
     let mut source = document;
-    let respaced = white_space::respace(document, &parsed, reading);
+    let respaced = if white_space::may_have_impostors(document, &parsed) {
+        Respacing::get().and_then(|respace| respace(document, &parsed, reading))
+    } else {
+        None
+    };
     if let Some((respaced, mended)) = &respaced {
         (parsed, source) = (yaml::parse_mended(respaced, loader, Some(mended.clone())), respaced);
     }

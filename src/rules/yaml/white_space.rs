@@ -17,6 +17,11 @@ pub static RULE: Rule = Rule::new(
     },
 );
 
+pub(super) fn may_have_impostors(source: &Text, parsed: &Parsed) -> bool {
+    parsed.errors.iter().any(|error| error.cause == Cause::Tab)
+        || source.as_str().contains('\u{a0}')
+}
+
 /// Reports tabs and no-break spaces that stand for spaces, and gives the text as it was meant,
 /// with the stretch of it that was mended.
 pub(super) fn respace(
@@ -25,9 +30,7 @@ pub(super) fn respace(
     reading: &mut Reading<'_>,
 ) -> Option<(Text, Error)> {
     let tab_error = parsed.errors.iter().find(|error| error.cause == Cause::Tab);
-    if tab_error.is_none() && !source.as_str().contains('\u{a0}') {
-        return None;
-    }
+
     let found = impostors(source.as_str(), parsed, tab_error.is_some());
     let first = found.first()?.clone();
     let spaces =

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Kind, Node, Style, decode, scan, write};
+use super::{Kind, Node, Style, decode, later, scan, write};
 use crate::text::{Edit, Escape, Row, Text, changed_part, stretches};
 
 impl Node {
@@ -49,6 +49,14 @@ impl Node {
 
     /// Replaces a list's `items` with these strings. An empty range inserts.
     pub fn splice(&self, items: Range<usize>, with: &[String]) -> Option<Vec<Edit>> {
+        later::splice(self, items, with)
+    }
+
+    pub(super) fn edits_to_splice(
+        &self,
+        items: Range<usize>,
+        with: &[String],
+    ) -> Option<Vec<Edit>> {
         let list = self.target();
         let old: Vec<Node> = list.items().collect();
         let is_same = |item: &Node, new: &String| {
@@ -166,7 +174,9 @@ impl Node {
     pub(super) fn editable(&self, text: Text) -> Text {
         let layer = |at_start: bool| -> Escape {
             let node = self.clone();
-            Rc::new(move |with: &str, edits: &mut Vec<Edit>| node.escape(with, at_start, edits))
+            Rc::new(move |with: &str, edits: &mut Vec<Edit>| {
+                later::escape(&node, with, at_start, edits)
+            })
         };
         // A quote or a bracket is only special at the start of a plain scalar, so the words after
         // the first can take more without gaining quotes.
@@ -180,7 +190,12 @@ impl Node {
         }
     }
 
-    fn escape(&self, with: &str, at_start: bool, edits: &mut Vec<Edit>) -> Option<String> {
+    pub(super) fn escape(
+        &self,
+        with: &str,
+        at_start: bool,
+        edits: &mut Vec<Edit>,
+    ) -> Option<String> {
         let one_line = with.chars().all(write::is_printable);
         let fits_start = || {
             with.is_empty()

@@ -16,6 +16,7 @@ mod decode;
 mod dialect;
 mod edit;
 mod events;
+mod later;
 mod node;
 mod printed;
 mod python;
@@ -25,6 +26,8 @@ mod tree;
 mod typing;
 pub mod write;
 
+#[cfg(split)]
+pub use later::install;
 pub use node::Node;
 pub use recover::{Cause, Error};
 pub use tree::{Parsed, parse, parse_mended};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::events::{Event, Failure, Parser, Token};
-use super::recover::{self, Cause, Error};
-use super::{Loader, Node, Style, dialect};
+use super::recover::{Cause, Error};
+use super::{Loader, Node, Style, dialect, later};
 use crate::text::{Map, Text, limits};
 
 /// Each repair costs another parse, so both their number and the bytes reread are bounded.
@@ -80,11 +80,14 @@ pub fn parse_mended(source: &Text, loader: Loader, mended: Option<Error>) -> Par
         let (error, repaired) = match stop {
             Stop::Limit(error) => (error, false),
             Stop::Failure(failure)
-                if repairs > 0 && dialect::tolerate(&builder, &failure, &mut masked) =>
+                if repairs > 0 && later::tolerate(&builder, &failure, &mut masked) =>
             {
                 continue;
             }
-            Stop::Failure(failure) => recover::repair(&builder, &failure, &mut masked),
+            Stop::Failure(failure) => match later::repair(&builder, &failure, &mut masked) {
+                Some(repair) => repair,
+                None => (Error::new(Cause::Other, 0..0), false),
+            },
         };
         errors.push(error);
         if !repaired || repairs == 0 {
@@ -97,7 +100,7 @@ pub fn parse_mended(source: &Text, loader: Loader, mended: Option<Error>) -> Par
         && text.contains('\t')
         && errors.iter().all(|error| error.cause != Cause::Tab)
     {
-        errors.extend(dialect::stray_tab(&builder));
+        errors.extend(later::stray_tab(&builder));
     }
     errors.append(&mut builder.duplicate_anchor);
     // A tool stops at its first error.

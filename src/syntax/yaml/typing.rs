@@ -1,6 +1,6 @@
 //! The type that each loader gives a plain scalar.
 
-use super::{Loader, Node, Style, python};
+use super::{Loader, Node, Style, later, python};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -84,7 +84,7 @@ pub(super) fn plain_kind(text: &str, loader: Loader) -> Kind {
     } else if is_one_of(text, booleans) {
         Kind::Bool
     } else if matches!(loader, Loader::LibYaml | Loader::Ansible | Loader::PyYaml) {
-        python::resolve(text).0
+        later::python_kind(text).unwrap_or(Kind::String)
     } else if not_finite(text).is_some() {
         if loader.is_go_2() { Kind::Invalid } else { Kind::Number }
     } else if is_go_number(text) {

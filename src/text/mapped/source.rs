@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Mapping, Origin, Run, Text};
 use crate::text::quoting::Quoting;
-use crate::text::{Edit, Set, Span, sort_by_key};
+use crate::text::{Edit, Set, Span, later, sort_by_key};
 
 impl Text {
     /// The stretch of input that the text came from, if any of it did.
@@ -59,6 +59,10 @@ impl Text {
     /// The edits to the input that make `range` read `with`, escaped for every layer above. A
     /// reference in `range` that `with` spells again stays a reference.
     pub fn replace(&self, range: Range<usize>, with: &str) -> Option<Vec<Edit>> {
+        later::replace(self, range, with)
+    }
+
+    pub(in crate::text) fn edits_for(&self, range: Range<usize>, with: &str) -> Option<Vec<Edit>> {
         let mut edits = Vec::new();
         let runs: Vec<Run> = self.clipped(range.clone()).map(|(_, run)| run).collect();
         let (Some(first), Some(last)) = (runs.first(), runs.last()) else {

@@ -6,6 +6,7 @@
 mod describe;
 mod expansion;
 mod fit;
+mod later;
 mod mender;
 mod spell;
 mod variables;
@@ -17,6 +18,8 @@ pub use crate::command::Pod;
 pub use describe::DESCRIBED;
 #[cfg(split)]
 pub use describe::Describing;
+#[cfg(split)]
+pub use later::install;
 pub use spell::{Spelled, Syntax, is_argv, spell};
 pub use workload::Object;
 
@@ -134,8 +137,7 @@ impl Kubelet {
         command.add_layer("Kubernetes", account(role, &start, changed));
         let editor = Editor(vec![Field::fixed(argv[..from_image].to_vec()), program, args]);
         let mender = Mender { editor, table, role };
-        self.check(&items, &mender, reading);
-        command.mend_with(move |change| mender.mend(change));
+        later::judge(self, &mut command, &items, mender, reading);
         let start = (role == Role::Main).then_some(start);
         command.invocations.push(Invocation { argv, start, ..self.context() });
         command

@@ -1,7 +1,7 @@
 //! One container in YAML, as kubectl decodes it.
 
 use super::printed::{UNKNOWN_FIELD, go_field};
-use super::values;
+use super::{later, values};
 use crate::command::{Finding, Fix, Host, Reading, Role, Severity};
 use crate::process::split_plain;
 use crate::rules::yaml::{self, colon};
@@ -266,7 +266,7 @@ impl<'a, 'b> Reader<'a, 'b> {
 }
 
 /// Turns nodes into strings as Go's JSON decoder does.
-struct Decoder<'a, 'b> {
+pub struct Decoder<'a, 'b> {
     trust: Trust,
     rendering: Option<&'a Rendering<'a>>,
     reading: &'a mut Reading<'b>,
@@ -343,20 +343,31 @@ impl Decoder<'_, '_> {
             return vec![Text::hole(Hole::clone(hole).splitting())];
         }
         if list.style() != Style::Broken {
-            let message = format!(
-                "`{key}` has to be a list, and this is {}. Kubernetes does not split a string into words.",
-                list.kind().phrase()
-            );
-            let finding =
-                wrong_value_type::RULE.error(list.span(), message).proposing(as_list(list, key));
-            self.cannot_unmarshal(finding, list, "[]string");
+            later::not_a_list(self, list, key);
         }
         Vec::new()
     }
 
+    pub fn not_a_list(&mut self, node: &Node, key: &str) {
+        let message = format!(
+            "`{key}` has to be a list, and this is {}. Kubernetes does not split a string into words.",
+            node.kind().phrase()
+        );
+        let finding =
+            wrong_value_type::RULE.error(node.span(), message).proposing(as_list(node, key));
+        self.cannot_unmarshal(finding, node, "[]string");
+    }
+
     fn string(&mut self, node: &Node) -> Text {
+        if node.kind() == Kind::String {
+            self.filled(node.text())
+        } else {
+            later::not_a_string(self, node)
+        }
+    }
+
+    pub fn not_a_string(&mut self, node: &Node) -> Text {
         match node.kind() {
-            Kind::String => return self.filled(node.text()),
             Kind::Null => {
                 let finding = yaml::not_a_string(node, "the program gets an empty argument");
                 self.reading.report(finding.graded(Severity::Warning));

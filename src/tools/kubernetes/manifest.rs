@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::container::{self, PROBES, Trust};
 
 use super::workflow::Workflow;
-use super::{inspect, values};
+use super::{inspect, later, values};
 use crate::command::{Reading, Workload};
 use crate::rules::misspelled_key;
 use crate::syntax::yaml::{Node, Style, scan};
@@ -74,7 +74,7 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
     let workflow = get("apiVersion").and_then(|_| Workflow::of_resource(node));
     context.workflow = workflow.as_ref().or(outer.workflow);
     if let Some(workflow) = context.workflow
-        && workflow.read(node, context.owner, context.depth == 0, reading)
+        && later::read_step(workflow, node, context.owner, context.depth == 0, reading)
     {
         return;
     }
@@ -82,7 +82,7 @@ fn walk(node: &Node, outer: &Context<'_>, reading: &mut Reading<'_>) {
         context.variables = Some(node);
     }
     if get("Cmd").or(get("Entrypoint")).is_some() && !context.in_manifest {
-        return inspect::read(node, reading);
+        return later::read_inspected(node, reading);
     }
     if !context.in_workload
         && let Some(trust) = container::recognise(

@@ -2,12 +2,15 @@
 
 mod container;
 mod inspect;
+mod later;
 mod manifest;
 mod printed;
 mod values;
 mod workflow;
 mod write;
 
+#[cfg(split)]
+pub(super) use later::install;
 pub(super) use manifest::{may_hold_commands, read_pods};
 
 use super::{Likeness, Target, Tool};

@@ -5,7 +5,7 @@ mod rewrite;
 
 use super::gutter::log_prefix;
 use super::lines::{Line, Strings, holds, lines, without};
-use super::{Peeling, detect};
+use super::{Peeling, detect, later};
 use crate::text::Text;
 use crate::tools::Likeness;
 pub use rewrite::{json_array, spaced_words};
@@ -118,11 +118,33 @@ const LOGS: &[Log] = &[
     },
 ];
 
+/// Each log's sign and its company. They are copied at compile time, so they reach no rewriter.
+const SIGNS: [(&str, &[&str]); LOGS.len()] = {
+    let mut signs = [("", [].as_slice()); LOGS.len()];
+    let mut index = 0;
+    while index < LOGS.len() {
+        signs[index] = (LOGS[index].sign, LOGS[index].company);
+        index += 1;
+    }
+    signs
+};
+
+fn mentions(string: &str, sign: &str, company: &[&str]) -> bool {
+    holds(string, sign) && company.iter().any(|it| holds(string, it))
+}
+
 pub fn logged_commands(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     let string = text.as_str();
-    if string.starts_with("#!") {
+    if string.starts_with("#!")
+        || !SIGNS.iter().any(|(sign, company)| mentions(string, sign, company))
+    {
         return None;
     }
+    later::rewritten_log(text, peeling)
+}
+
+pub fn rewritten(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let (log, mut found) = LOGS.iter().find_map(|log| Some((log, log.find(text)?)))?;
     // Beside the config that it came from, a log adds nothing.
     let start = log_start(string, &found[0].line);
@@ -148,8 +170,9 @@ pub fn logged_commands(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
 impl Log {
     fn find<'a>(&self, text: &'a Text) -> Option<Vec<Logged<'a>>> {
         let string = text.as_str();
-        (holds(string, self.sign) && self.company.iter().any(|it| holds(string, it)))
-            .then_some(())?;
+        if !mentions(string, self.sign, self.company) {
+            return None;
+        }
         let (mut found, mut strings) = (Vec::new(), Strings::default());
         // Ansible's result may come without the line that introduces it.
         let is_result =

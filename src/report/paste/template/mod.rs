@@ -8,8 +8,8 @@ mod terraform;
 
 use std::ops::Range;
 
-use super::Peeling;
 use super::lines::{BLANKS, Line, Strings, code, holds, lines, outside_strings};
+use super::{Peeling, later};
 use crate::deferred;
 use crate::deferred::Deferred;
 use crate::syntax::shell::name_length;
@@ -38,7 +38,12 @@ pub fn on_evidence(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     if !is_config || string.starts_with("#!") || is_helms_output {
         return None;
     }
-    let engine = evidence(string)?;
+    later::rendered_if_template(text, peeling)
+}
+
+pub fn rendered_if_template(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
+    let (first, engine) = (code(string).next()?, evidence(string)?);
     // These tools read such braces themselves, and a Go template in them is a fault to report.
     let (likeness, formats) = peeling.formats(string);
 

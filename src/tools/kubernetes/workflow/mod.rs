@@ -5,6 +5,7 @@ mod parameters;
 mod tekton;
 
 use super::container::{self, Rendering};
+use super::later;
 use crate::command::{Change, Command, Invocation, Layer, Reading, Role};
 use crate::rules::yaml::{self, Use};
 use crate::syntax::yaml::{Node, scan};
@@ -13,7 +14,7 @@ use crate::toolkit::script;
 use parameters::Parameters;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Engine {
+pub enum Engine {
     Argo,
     Tekton,
 }
@@ -69,14 +70,14 @@ impl Workflow {
             "tekton.dev" if listed(tekton::KINDS, &kind.string()) => Engine::Tekton,
             _ => return None,
         };
-        Some(Self::new(engine, node))
+        later::workflow(engine, node)
     }
 
     pub fn of_excerpt(root: &Node) -> Option<Self> {
-        Some(Self::new(excerpt_engine(root.source().as_str())?, root))
+        later::workflow(excerpt_engine(root.source().as_str())?, root)
     }
 
-    fn new(engine: Engine, node: &Node) -> Self {
+    pub fn new(engine: Engine, node: &Node) -> Self {
         let spec = node.get("spec").unwrap_or_else(|| node.clone());
         let parameters = match engine {
             Engine::Argo => argo::parameters(&spec),
