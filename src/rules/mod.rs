@@ -117,9 +117,8 @@ pub fn check(command: &Command, roots: &[Process], known: &mut [Finding]) -> Vec
     let from = |offset: usize| known.partition_point(|finding| finding.span.start < offset);
     let nearby = from(command.span.start).saturating_sub(1)..from(command.span.end + 1);
     let is_own = |finding: &Finding| finding.span.meets(command.span);
-    for finding in known[nearby.clone()].iter_mut().filter(|it| is_own(it)).take(limits::FINDINGS) {
-        unquoted_interpolation::withhold_fix(finding, roots);
-    }
+    let own = known[nearby.clone()].iter_mut().filter(|it| is_own(it)).take(limits::FINDINGS);
+    unquoted_interpolation::withhold_fixes(own, roots);
     for symptom in known[nearby.clone()].iter_mut().filter(|it| is_own(it)).take(limits::FINDINGS) {
         give_way_to_cause(symptom, &found);
     }
@@ -130,7 +129,7 @@ pub fn check(command: &Command, roots: &[Process], known: &mut [Finding]) -> Vec
         kept.truncate(limits::COMMAND_FINDINGS);
         kept.push(note);
     }
-    kept.iter_mut().for_each(|finding| unquoted_interpolation::withhold_fix(finding, roots));
+    unquoted_interpolation::withhold_fixes(kept.iter_mut(), roots);
     kept
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Span, sort_by_key};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub span: Span,
     pub with: String,

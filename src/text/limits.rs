@@ -36,6 +36,9 @@ pub const PASTE_PARTS: usize = 1_000;
 pub const FIX_CHECK_READINGS: usize = 16;
 /// Bytes that may be read again beyond that, for all the documents of one report.
 pub const FIX_CHECK_BYTES: usize = 16 << 20;
+/// What a fix counts for in those, where its command has many. Its fault is then found again at
+/// each reading, which takes far longer than its text.
+pub const CROWDED_FIX_BYTES: usize = 4 << 10;
 /// Rounds of fixes. Each mends at least one fault of every command, and so only two fixes that undo
 /// each other come near it.
 pub const FIX_ROUNDS: usize = 1_000;

@@ -279,3 +279,17 @@ fn a_fault_with_no_fix_says_what_to_do() {
     let advice = analysis.by_hand(0).unwrap();
     assert!(advice.contains("`sh -c`") && advice.contains("template"), "{advice}");
 }
+
+#[test]
+fn one_edit_that_many_findings_propose_is_offered_to_each_and_made_once() {
+    let rule = |index| format!("t{index}:\n\tprobe <(probe {index})\n");
+    let rules: String = (0..2000).map(rule).collect();
+    let analysis = Analysis::new(&format!(".PHONY: all\n{rules}"), &Options::default());
+    assert_eq!(analysis.findings().len(), 2000);
+    for finding in 0..2000 {
+        assert!(!analysis.fixes(finding).is_empty(), "finding {finding} has no fix");
+    }
+    let fixed = analysis.fixed();
+    assert_eq!(fixed.matches("SHELL").count(), 1);
+    assert!(fixed.ends_with(&rules));
+}

@@ -7,6 +7,7 @@ mod by_hand;
 mod conditions;
 mod outline;
 mod proposal;
+mod repeats;
 mod trial;
 mod wording;
 

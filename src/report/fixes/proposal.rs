@@ -44,6 +44,14 @@ impl Proposal {
         }
     }
 
+    /// It answers only for the command that has the fault, however far away its edits are.
+    pub fn narrowed(&self, input: &str, before: &Outline) -> Self {
+        let fault = self.fault.span;
+        let command = before.innermost(fault).map_or(fault, |command| command.span);
+        let territory = if self.is_crowded { fault } else { fault.cover(command) };
+        Self { lines: wording::lines_around(input, fault), territory, ..self.clone() }
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.harm.is_none()
     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::conditions::Comparison;
 use super::outline::Outline;
 use super::proposal::Proposal;
-use super::{Harm, wording};
+use super::{Harm, repeats, wording};
 use crate::command::Options;
 use crate::report::{Document, Report};
 use crate::text::{Edit, Shift, limits, sort_by, sort_by_key};
@@ -32,8 +32,18 @@ pub(super) fn judge(report: &Report, document: Document, depth: Depth) -> Vec<Pr
     let mut rank = 0;
     while !open.is_empty() {
         let propose = |&finding: &usize| trials[0].proposal(finding, rank);
-        let mut proposals: Vec<Proposal> = open.iter().filter_map(propose).collect();
+        let (mut proposals, repeats) =
+            repeats::set_apart(open.iter().filter_map(propose).collect());
+        for proposal in &mut proposals {
+            proposal.harm = wording::check(report, document, proposal).err();
+        }
         trials.iter_mut().for_each(|trial| trial.run(&mut proposals));
+        for mut repeated in repeats {
+            let harm = proposals[repeated.first].harm;
+            repeated.proposals.iter_mut().for_each(|proposal| proposal.harm = harm);
+            trials.iter_mut().for_each(|trial| trial.run_repeats(&mut repeated.proposals));
+            proposals.append(&mut repeated.proposals);
+        }
         let goes_on = |proposal: &&Proposal| depth == Depth::All || !proposal.is_accepted();
         open = proposals.iter().filter(goes_on).map(|proposal| proposal.finding).collect();
         judged.extend(proposals);
@@ -59,13 +69,15 @@ struct Trial<'a> {
     options: &'a Options,
     before: Outline,
     readings: usize,
+    /// What one more reading counts for.
+    reading_bytes: usize,
     /// The last edits and what they gave. Many findings may propose one edit, such as a new shell.
     last: Option<(Vec<Edit>, Rc<Outline>)>,
 }
 
 impl<'a> Trial<'a> {
     fn new(report: &'a Report, document: Document, options: &'a Options, before: Outline) -> Self {
-        Self { report, document, options, before, readings: 0, last: None }
+        Self { report, document, options, before, readings: 0, reading_bytes: 0, last: None }
     }
 
     fn after(&mut self, edits: &[Edit]) -> Option<Rc<Outline>> {
@@ -81,17 +93,36 @@ impl<'a> Trial<'a> {
         Some(after)
     }
 
-    /// A finding's proposal of this rank, with any harm that its wording shows.
+    /// A finding's proposal of this rank.
     fn proposal(&self, index: usize, rank: usize) -> Option<Proposal> {
         let finding = &self.report.findings[index];
         let fix = finding.proposals.get(rank)?;
-        let mut proposal = Proposal::new(index, finding, fix, &self.report.input, &self.before);
-        proposal.harm = wording::check(self.report, self.document, &proposal).err();
-        Some(proposal)
+        Some(Proposal::new(index, finding, fix, &self.report.input, &self.before))
+    }
+
+    /// Judges each of the proposals, which all make one edit, by its own command.
+    fn run_repeats(&mut self, proposals: &mut [Proposal]) {
+        let Some(accepted) = proposals.iter().find(|proposal| proposal.is_accepted()) else {
+            return;
+        };
+        let fix = accepted.fix.clone();
+        let Some(after) = self.after(&fix.edits) else { return };
+        let comparison = self.comparison(&after, &fix.edits);
+        for proposal in proposals.iter_mut().filter(|proposal| proposal.is_accepted()) {
+            proposal.harm =
+                comparison.check(&proposal.narrowed(&self.report.input, &self.before)).err();
+        }
+    }
+
+    fn comparison<'c>(&'c self, after: &'c Outline, edits: &[Edit]) -> Comparison<'c> {
+        let language = self.document.tool.language;
+        Comparison::new(&self.report.input, language, &self.before, after, Shift::by(edits))
     }
 
     /// Judges the proposals in which no harm has been found yet.
     fn run(&mut self, proposals: &mut [Proposal]) {
+        let crowded = proposals.iter().filter(|proposal| proposal.is_crowded).count();
+        self.reading_bytes = self.document.span.range().len() + crowded * limits::CROWDED_FIX_BYTES;
         let mut waiting = batches(proposals);
         waiting.reverse();
         while let Some(batch) = waiting.pop() {
@@ -117,13 +148,7 @@ impl<'a> Trial<'a> {
         let Some(after) = self.after(&edits) else {
             return (all(Harm::CannotBeMade), false);
         };
-        let comparison = Comparison::new(
-            &self.report.input,
-            self.document.tool.language,
-            &self.before,
-            &after,
-            Shift::by(&edits),
-        );
+        let comparison = self.comparison(&after, &edits);
         let harms: Vec<Option<Harm>> = batch.iter().map(|it| comparison.check(it).err()).collect();
         let failures = || batch.iter().zip(&harms).filter(|(_, harm)| harm.is_some());
         if let Err(harm) = comparison.check_the_rest(batch) {
@@ -145,7 +170,7 @@ impl<'a> Trial<'a> {
             return true;
         }
         let spent = &self.report.judged.extra_bytes;
-        spent.set(spent.get().saturating_add(self.document.span.range().len()));
+        spent.set(spent.get().saturating_add(self.reading_bytes));
         spent.get() <= limits::FIX_CHECK_BYTES
     }
 }

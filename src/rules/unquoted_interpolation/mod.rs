@@ -279,20 +279,36 @@ fn quoted_twice(
 }
 
 /// Quoting protects a value from one shell only, so it is no fix where a second one reads the value.
-pub(super) fn withhold_fix(finding: &mut Finding, roots: &[Process]) {
-    if finding.rule.name == RULE.name
-        && !finding.proposals.is_empty()
-        && roots.iter().any(|root| readers(root, finding.span) > 1)
-    {
-        finding.proposals.clear();
-        finding.message += " It is then part of a second script, which no quoting here protects. \
-            Pass it to that script as an argument, or in its environment.";
+pub(super) fn withhold_fixes<'a>(
+    findings: impl Iterator<Item = &'a mut Finding>,
+    roots: &[Process],
+) {
+    let is_read_twice =
+        |holds: &dyn Fn(&Text) -> bool| roots.iter().any(|root| readers_of(root, holds) > 1);
+    let mut own = findings.filter(|it| it.rule == &RULE && !it.proposals.is_empty()).peekable();
+    // Most commands have no second reader at all, which spares a search for each finding.
+    if own.peek().is_none() || !is_read_twice(&|_| true) {
+        return;
     }
+    for finding in own {
+        if is_read_twice(&|text| overlaps(text, finding.span)) {
+            finding.proposals.clear();
+            finding.message += " It is then part of a second script, which no quoting here protects. \
+                Pass it to that script as an argument, or in its environment.";
+        }
+    }
+}
+
+fn overlaps(text: &Text, span: Span) -> bool {
+    text.spans().iter().any(|part| part.overlaps(span))
 }
 
 /// How many shells and interpreters, one inside another, read `span` as code.
 fn readers(process: &Process, span: Span) -> usize {
-    let holds = |text: &Text| text.spans().iter().any(|part| part.overlaps(span));
+    readers_of(process, &|text| overlaps(text, span))
+}
+
+fn readers_of(process: &Process, holds: &dyn Fn(&Text) -> bool) -> usize {
     let name = process.name();
     let is_code = |pair: &[Text]| listed("-c -e", pair[0].as_str()) && holds(&pair[1]);
     let reads = match &process.script {
@@ -301,5 +317,5 @@ fn readers(process: &Process, span: Span) -> usize {
         None => code_flag(name).is_some() && process.argv.windows(2).any(is_code),
     };
     usize::from(reads)
-        + process.children.iter().map(|child| readers(child, span)).max().unwrap_or(0)
+        + process.children.iter().map(|child| readers_of(child, holds)).max().unwrap_or(0)
 }
