@@ -7,6 +7,7 @@
 
 mod app;
 mod arguments;
+mod attributes;
 #[cfg(target_arch = "wasm32")]
 mod bench;
 mod browser;

@@ -172,10 +172,10 @@ impl Selection {
         commands.filter(|command| *command != self.command)
     }
 
-    pub fn has_error(&self, conversion: Conversion) -> bool {
+    /// The worst finding of what is converted.
+    pub fn severity(&self, conversion: Conversion) -> Option<Severity> {
         let commands = self.siblings(conversion).chain([self.command]);
-        let mut headings = commands.filter_map(|command| self.analysis().heading(command));
-        headings.any(|heading| heading.severity == Some(Severity::Error))
+        commands.filter_map(|command| self.analysis().heading(command)?.severity).max()
     }
 
     /// What is converted with its one clear fix applied, which the cards then write.
@@ -199,8 +199,8 @@ impl Selection {
 
     /// `None` where there is no command, or the code that the card needs has not arrived.
     pub fn card(&self, target: Target, conversion: Conversion, pages: usize) -> Option<Rc<Card>> {
-        let is_fault = |finding: &argvlens::Finding| finding.severity > Severity::Note;
-        if !parts::has_fixes() && self.analysis().findings().iter().any(is_fault) {
+        // It may have to be written with its fix applied.
+        if !parts::has_fixes() && self.severity(conversion) > Some(Severity::Note) {
             return None;
         }
         let mut kept = self.kept(pages);

@@ -4,9 +4,11 @@
 use std::rc::Rc;
 
 use web_sys::Event;
+use yew::virtual_dom::AttributeOrProperty::{Attribute, Property};
 use yew::virtual_dom::{Listener, ListenerKind, VList, VTag, VText};
 use yew::{AttrValue, Html};
 
+use super::attributes::AttributeList;
 use super::dispatch;
 use super::state::Action;
 
@@ -16,11 +18,16 @@ pub const IS_LIVE: bool = cfg!(target_arch = "wasm32");
 #[must_use]
 pub struct Tag {
     node: Box<VTag>,
+    attributes: AttributeList,
     children: Vec<Html>,
 }
 
 pub fn tag(name: &'static str, class: &'static str) -> Tag {
-    let tag = Tag { node: Box::new(VTag::new(name)), children: Vec::new() };
+    let tag = Tag {
+        node: Box::new(VTag::new(name)),
+        attributes: AttributeList::new(),
+        children: Vec::new(),
+    };
     let tag = tag.enabled(IS_LIVE || !matches!(name, "button" | "select" | "input"));
     if class.is_empty() { tag } else { tag.attr("class", class) }
 }
@@ -35,13 +42,13 @@ pub fn span(class: &'static str, text: &str) -> Tag {
 
 impl Tag {
     pub fn attr(mut self, name: &'static str, value: &'static str) -> Self {
-        self.node.add_attribute(name, AttrValue::Static(value));
+        self.attributes.set(name, Attribute(AttrValue::Static(value)));
         self
     }
 
     /// An attribute whose value is computed.
     pub fn set(mut self, name: &'static str, value: &str) -> Self {
-        self.node.add_attribute(name, AttrValue::Rc(value.into()));
+        self.attributes.set(name, Attribute(AttrValue::Rc(value.into())));
         self
     }
 
@@ -57,9 +64,9 @@ impl Tag {
     /// A DOM property, such as `checked`, which the user can change behind its attribute.
     pub fn property(mut self, name: &'static str, on: bool) -> Self {
         if IS_LIVE {
-            self.node.add_property(name, on);
+            self.attributes.set(name, Property(on.into()));
         } else if on {
-            self.node.add_attribute(name, "");
+            return self.attr(name, "");
         }
         self
     }
@@ -67,7 +74,7 @@ impl Tag {
     /// Goes through the CSS object model, since the page's policy forbids `style` attributes.
     pub fn style(mut self, css: &str) -> Self {
         if IS_LIVE {
-            self.node.add_property("style", css);
+            self.attributes.set("style", Property(css.into()));
         }
         self
     }
@@ -120,7 +127,8 @@ impl Tag {
 }
 
 impl From<Tag> for Html {
-    fn from(Tag { mut node, mut children }: Tag) -> Self {
+    fn from(Tag { mut node, attributes, mut children }: Tag) -> Self {
+        node.set_attributes(attributes);
         if let Some(slot) = node.children_mut() {
             *slot = match children.len() {
                 1 => children.remove(0),

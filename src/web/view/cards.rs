@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use argvlens::deferred;
 use argvlens::parts::Deferred;
-use argvlens::{Equivalent, Format, Span, Target, Verdict};
+use argvlens::{Equivalent, Format, Severity, Span, Target, Verdict};
 use web_sys::{Element, Event};
 use yew::virtual_dom::ListenerKind;
 
@@ -76,7 +76,8 @@ fn warning(state: &State, targets: &[Target]) -> Option<&'static str> {
     if state.selection.mended(state.conversion).is_some() {
         return Some("of the command with its fix applied");
     }
-    state.selection.has_error(state.conversion).then_some("of a command that has an error")
+    let has_error = state.selection.severity(state.conversion) == Some(Severity::Error);
+    has_error.then_some("of a command that has an error")
 }
 
 fn controls(state: &State) -> Tag {

@@ -34,11 +34,11 @@ impl Chips {
 
     /// The last `passed` words are the argv of the next row, so they are folded away.
     pub fn argv(&mut self, argv: &[Word], process: usize, passed: usize) -> Tag {
-        let mut list = tag("ol", "argv").attr("role", "list").on(ListenerKind::onkeydown, rove);
         let shown = argv.len().min(WORDS * self.pages);
+        let mut list = self.list(&argv[..shown], process);
         self.cut |= shown < argv.len();
         for (index, word) in argv[..shown].iter().enumerate() {
-            let chip = self.chip(word, WordId { surface: self.surface, process, index });
+            let chip = self.chip(word, index);
             list.add(if index + passed < argv.len() { chip } else { chip.attr("data-passed", "") });
         }
         if passed > 0 {
@@ -47,22 +47,40 @@ impl Chips {
         if shown < argv.len() { list.attr("data-cut", "") } else { list }
     }
 
-    fn chip(&mut self, word: &Word, id: WordId) -> Tag {
+    /// It listens for all of its chips, which costs a keystroke less than listeners on each.
+    fn list(&self, words: &[Word], process: usize) -> Tag {
+        let surface = self.surface;
+        let word_at =
+            move |event: &Event| Some(WordId { surface, process, index: chip_index(event)? });
+        let starts: Vec<_> =
+            words.iter().map(|word| word.sources.first().map(|span| span.start)).collect();
+        tag("ol", "argv")
+            .attr("role", "list")
+            .on(ListenerKind::onkeydown, rove)
+            .on(ListenerKind::onclick, move |event| {
+                if let Some(word) = word_at(event) {
+                    dispatch(Action::ShowSource(word));
+                }
+            })
+            .on(ListenerKind::onmouseover, move |event| dispatch(Action::Light(word_at(event))))
+            .sends(ListenerKind::onmouseleave, Action::Light(None))
+            .sends(ListenerKind::onfocusout, Action::Light(None))
+            .on(ListenerKind::onfocusin, move |event| {
+                let Some(word) = word_at(event) else { return };
+                dispatch(Action::Light(Some(word)));
+                if let (Surface::Input, Some(Some(start))) = (surface, starts.get(word.index)) {
+                    dispatch(Action::Reveal(*start));
+                }
+            })
+    }
+
+    fn chip(&mut self, word: &Word, index: usize) -> Tag {
         let spans = &word.sources;
         let covered = |span: &Span| self.lit.iter().any(|lit| lit.cover(*span) == *lit);
         let whole = !spans.is_empty() && spans.iter().all(covered);
         let mut chip = tag("li", if whole { "lit" } else { "" })
-            .attr("tabindex", if id.index == 0 { "0" } else { "-1" })
-            .set("data-index", &id.index.to_string())
-            .sends(ListenerKind::onclick, Action::ShowSource(id))
-            .sends(ListenerKind::onmouseenter, Action::Light(Some(id)))
-            .sends(ListenerKind::onmouseleave, Action::Light(None))
-            .sends(ListenerKind::onblur, Action::Light(None));
-        let source = spans.first().filter(|_| id.surface == Surface::Input).map(|span| span.start);
-        chip = chip.on(ListenerKind::onfocus, move |_| {
-            dispatch(Action::Light(Some(id)));
-            source.map(Action::Reveal).into_iter().for_each(dispatch);
-        });
+            .attr("tabindex", if index == 0 { "0" } else { "-1" })
+            .set("data-index", &index.to_string());
         if word.known().is_none() {
             chip = chip.attr("title", "Not known from this text");
         }
@@ -101,6 +119,11 @@ impl Chips {
         self.cut |= shown.len() < written.len();
         if shown.len() < written.len() { parent.attr("data-cut", "") } else { parent }
     }
+}
+
+fn chip_index(event: &Event) -> Option<usize> {
+    let chip = browser::target::<Element>(event).closest("[data-index]").ok()??;
+    chip.get_attribute("data-index")?.parse().ok()
 }
 
 fn is_folded(word: &Word) -> bool {
