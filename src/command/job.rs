@@ -78,6 +78,16 @@ pub enum Body {
 pub enum Shell {
     Sh,
     Bash,
+    /// Only a target that has Windows is given such a script, and none of it is POSIX shell.
+    Windows(Windows),
+}
+
+/// What reads a line on Windows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Windows {
+    PowerShell,
+    /// `CreateProcess`, which leaves all but the first word to the program.
+    CommandLine,
 }
 
 impl Body {
@@ -95,6 +105,7 @@ impl Shell {
         match self {
             Self::Sh => "/bin/sh",
             Self::Bash => "/bin/bash",
+            Self::Windows(_) => "",
         }
     }
 }
@@ -157,6 +168,17 @@ impl Job {
             Body::Argv(argv) => argv.clone(),
             Body::Script(shell, text) => vec![shell.path().into(), "-c".into(), text.clone()],
         }
+    }
+
+    pub fn windows(&self) -> Option<Windows> {
+        match self.body {
+            Body::Script(Shell::Windows(runner), _) => Some(runner),
+            _ => None,
+        }
+    }
+
+    pub fn guards_and_self(&self) -> impl Iterator<Item = &Job> {
+        self.parts_in(Role::Guard).map(|guard| &guard.job).chain([self])
     }
 
     pub fn guards_mut(&mut self) -> impl Iterator<Item = &mut Job> {
@@ -232,7 +254,7 @@ impl Job {
     pub fn sh_script(&self) -> Text {
         match self.script() {
             (Shell::Sh, text) => text,
-            (Shell::Bash, _) => shell::join(&self.argv()),
+            _ => shell::join(&self.argv()),
         }
     }
 

@@ -47,6 +47,8 @@ pub enum Setting {
     Restart,
     Loop,
     Notified,
+    Notifies,
+    Tags,
     Output,
     Schedule,
 
@@ -92,6 +94,8 @@ impl Setting {
             Self::Image => "it does not run in that image",
             Self::Loop => "it runs once, and not for each item",
             Self::Notified => "it runs every time, and not only after a change",
+            Self::Notifies => "no handler runs after it",
+            Self::Tags => "it cannot be picked or skipped by tag",
             Self::Output => "its arguments and its output are logged as the target usually does",
             Self::Schedule => "it does not run at those times",
             Self::Order => "nothing orders it among the others, or passes changes between them",
@@ -110,6 +114,6 @@ impl Setting {
         matches!(
             self,
             Guard | Probe | Hook | Creates | Removes | Accepted | Tries | Notified | Order
-        ) || matches!(self, Self::Event(_) | Self::Restart)
+        ) || matches!(self, Self::Event(_) | Self::Restart | Self::Notifies)
     }
 }

@@ -18,6 +18,7 @@ const fn fact(facter: &'static str, legacy: &'static str, ansible: &'static str)
 }
 
 pub static PATH_FACT: Fact = fact("path", "path", "env.PATH");
+pub static WINDOWS_PATH_FACT: Fact = fact("path", "path", "env.Path");
 
 /// Only those that both tools spell alike. Ubuntu's major release, for one, is 24.04 and 24.
 static FACTS: [Fact; 12] = [
@@ -85,6 +86,9 @@ impl Meaning {
             return Self::List { name: hole.name.clone(), is_quoted: true };
         }
         let written = hole.written.as_str();
+        if has_word_operator(written) {
+            return Self::WorkedOut;
+        }
         let expression = compact(written);
         let inside =
             |before: &str, after: &str| keys(expression.strip_prefix(before)?.strip_suffix(after)?);
@@ -108,6 +112,13 @@ impl Meaning {
             _ => Self::Lookup(keys),
         }
     }
+}
+
+/// Whether only blanks part two words, as in `a in b`, which would be one name without them.
+fn has_word_operator(written: &str) -> bool {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == ']';
+    let words: Vec<&str> = written.split_whitespace().collect();
+    words.windows(2).any(|pair| pair[0].ends_with(is_in_word) && pair[1].starts_with(is_in_word))
 }
 
 /// The expression without its delimiters and blanks, and with one kind of quote.

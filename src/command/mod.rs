@@ -1,5 +1,6 @@
 //! The model in which all formats meet: readers produce a [`Command`], writers take a [`Job`].
 
+mod check;
 mod condition;
 mod container;
 mod draft;
@@ -19,6 +20,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use check::{Check, Success};
 pub use condition::{Condition, Literal, Subject};
 pub use container::{Container, Event, Fields, Phase, Restart, Timing, Trigger};
 pub use draft::Draft;
@@ -28,13 +30,15 @@ pub use fitting::{
     Switch, Table, Valued, Workload,
 };
 pub use host::{Basis, Cron, Fate, Host, System};
-pub use job::{Body, Items, Job, Loop, Part, Shell};
+pub use job::{Body, Items, Job, Loop, Part, Shell, Windows};
 pub use key::{Key, Setting};
-pub use meaning::{Fact, Meaning, PATH_FACT};
+pub use meaning::{Fact, Meaning, PATH_FACT, WINDOWS_PATH_FACT};
 pub use mend::{Change, Mender};
 pub use reading::{Options, Reading};
 pub use start::{ImagePart, Start};
-pub use unit::{Accepted, FileTest, OpenLoop, Output, Passes, Role, Settings, Tries, Unit};
+pub use unit::{
+    Accepted, FileTest, Handler, OpenLoop, Output, Passes, Role, Settings, Tries, Unit,
+};
 pub use version::{Version, Versions};
 
 pub use crate::text::Variable;
@@ -52,6 +56,8 @@ pub struct Command {
     pub role: Role,
     /// For a guard.
     pub passes: Passes,
+    /// For a guard that is a task of its own.
+    pub check: Option<Rc<Check>>,
     /// For a container's probe or hook.
     pub trigger: Option<Trigger>,
     /// All of the source that belongs to it. The page selects the command when the caret is here.
@@ -81,6 +87,7 @@ impl Command {
             unit: Rc::default(),
             role: Role::Main,
             passes: Passes::OnSuccess,
+            check: None,
             trigger: None,
             span,
             place,
@@ -105,6 +112,16 @@ impl Command {
     #[must_use]
     pub fn of_unit(self, unit: &Rc<Unit>, role: Role) -> Self {
         Self { unit: unit.clone(), role, ..self }
+    }
+
+    /// The unit whose keys and settings are its own: a check does not have its main command's.
+    pub fn own_unit(&self) -> &Unit {
+        self.check.as_ref().map_or(&self.unit, |check| &check.unit)
+    }
+
+    /// Whether it is the main command of [`Command::own_unit`].
+    pub fn is_whole(&self) -> bool {
+        self.role == Role::Main || self.check.is_some()
     }
 
     /// The setting of the key that holds it.
@@ -168,6 +185,8 @@ pub struct Invocation {
     pub start: Option<Start>,
     /// The file that is executed, where it is not `argv[0]`.
     pub program: Option<Text>,
+    /// On Windows, where the argv is not known, the line that the tool hands over.
+    pub on_windows: Option<(Windows, Text)>,
 }
 
 /// What the author wrote for an invocation.

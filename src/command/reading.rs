@@ -34,6 +34,13 @@ pub struct Options {
     /// them, so that no other analysis pays for them or asks for their variables.
     #[doc(hidden)]
     pub reads_containers_in_full: bool,
+    /// Variables whose empty default is read as a hole, in sorted order. Converting sets them, to
+    /// find where each stands.
+    #[doc(hidden)]
+    pub left_open: Vec<String>,
+    /// Takes Ansible's `win_shell` and `win_command` for commands, to read an equivalent back.
+    #[doc(hidden)]
+    pub reads_windows_tasks: bool,
 }
 
 impl Options {
@@ -85,9 +92,11 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(options: &'a Options) -> Self {
+        let mut values = Values::new(&options.values);
+        values.left_open = &options.left_open;
         Self {
             options,
-            values: Values::new(&options.values),
+            values,
             budget: Budget::default(),
             commands: Vec::new(),
             implied: Vec::new(),

@@ -1,7 +1,7 @@
 //! What a person would move as one piece: an `exec`, a task, a container, a provisioner, a step.
 
 use super::{Condition, Container, Key, Setting};
-use crate::text::{Hole, Text, sort_by};
+use crate::text::{Hole, Text, listed, sort_by};
 
 /// What the commands of one unit share. The directory, the environment and the input differ from
 /// one invocation to the next, so each [`Invocation`](super::Invocation) holds its own.
@@ -54,9 +54,20 @@ pub struct Settings {
     pub container: Container,
     /// It runs only when something else has changed: `refreshonly`, a handler.
     pub only_when_notified: bool,
+    /// What runs after it, unless it is skipped or fails.
+    pub notifies: Vec<Handler>,
+    /// Names by which a run can pick it or leave it out.
+    pub tags: Vec<String>,
     pub output: Output,
     /// In cron's five fields.
     pub schedule: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub name: String,
+    /// The service that it restarts. Any other handler is taken to run a command.
+    pub service: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,12 +82,20 @@ pub struct FileTest {
 pub enum Accepted {
     #[default]
     Zero,
-    Only(Vec<u8>),
+    Only(Vec<u32>),
     Any,
 }
 
 impl Accepted {
-    pub fn only(mut statuses: Vec<u8>) -> Self {
+    pub fn has(&self, status: u32) -> bool {
+        match self {
+            Self::Zero => status == 0,
+            Self::Only(statuses) => statuses.contains(&status),
+            Self::Any => true,
+        }
+    }
+
+    pub fn only(mut statuses: Vec<u32>) -> Self {
         sort_by(&mut statuses, Ord::cmp);
         statuses.dedup();
         if statuses == [0] { Self::Zero } else { Self::Only(statuses) }
@@ -166,6 +185,13 @@ impl Unit {
 }
 
 impl Settings {
+    /// Whether every tool takes the word for a tag, and none gives it a meaning of its own.
+    pub fn is_plain_tag(tag: &str) -> bool {
+        tag.starts_with(|c: char| c.is_ascii_alphabetic())
+            && tag.chars().all(|c| c.is_ascii_alphanumeric() || "_:.-".contains(c))
+            && !listed("always never all tagged untagged", tag)
+    }
+
     pub fn texts_mut(&mut self) -> Vec<&mut Text> {
         let single = [
             &mut self.title,
@@ -198,6 +224,7 @@ impl Settings {
             accepted: Accepted::Zero,
             tries: None,
             only_when_notified: false,
+            notifies: Vec::new(),
             output: Output::Usual,
             ..self.clone()
         }

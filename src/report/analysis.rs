@@ -96,6 +96,8 @@ impl Analysis {
             documents: Vec::new(),
             units: Default::default(),
             assumed: Default::default(),
+            emptied: Vec::new(),
+            opened: Default::default(),
             judged: Default::default(),
             fates: Default::default(),
         };
@@ -256,6 +258,7 @@ impl Analysis {
         (self.budget, self.allowance) = (budget, tracer.allowance);
         self.report.variables.append(&mut tracer.values.offered);
         self.report.variables.append(&mut values.offered);
+        self.report.emptied.append(&mut values.emptied);
         self.report.findings.extend(findings.into_iter().chain(found));
         for embedded in embedded {
             if may_embed && let Some(inner) = tools::tool(embedded.format) {

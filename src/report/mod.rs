@@ -59,6 +59,10 @@ pub struct Report {
     documents: Vec<Document>,
     units: OnceCell<units::Units>,
     assumed: OnceCell<Set<String>>,
+    /// The references whose value was empty.
+    emptied: Vec<String>,
+    /// The input read again with a hole for each empty default, where it has one.
+    opened: OnceCell<Option<Box<Report>>>,
     judged: fixes::Judged,
     fates: OnceCell<Vec<Option<hosts::Fates>>>,
 }

@@ -19,6 +19,11 @@ impl Variable {
     pub fn new(name: String, written: String, assumption: Option<&'static str>) -> Self {
         Self { name, written, assumption, is_expression: false }
     }
+
+    /// Each name once.
+    pub(crate) fn names<'v>(variables: impl Iterator<Item = &'v Self>) -> Vec<String> {
+        Vec::from_iter(variables.map(|variable| variable.name.clone()).collect::<Set<_>>())
+    }
 }
 
 pub struct Values<'a> {
@@ -28,13 +33,38 @@ pub struct Values<'a> {
     pub names: Names,
     /// The names that the tool's own templates have asked for.
     pub of_tool: Set<String>,
+    /// The references whose value was empty, and so left no trace in any text.
+    pub emptied: Vec<String>,
+    /// Those among them that are to stay holes, in sorted order.
+    pub left_open: &'a [String],
     lacking: usize,
 }
 
 impl<'a> Values<'a> {
     pub fn new(given: &'a BTreeMap<String, String>) -> Self {
-        let (names, of_tool) = Default::default();
-        Self { given, offered: Vec::new(), names, of_tool, lacking: 0 }
+        let (offered, names, of_tool, emptied) = Default::default();
+        Self { given, offered, names, of_tool, emptied, left_open: &[], lacking: 0 }
+    }
+
+    /// [`Text::filled`], for a reference whose value may be an empty default.
+    pub fn fill(&mut self, reference: Hole, value: &Text) -> Text {
+        if !value.is_empty() {
+            return Text::filled(reference, value);
+        }
+        if self.left_open.binary_search(&reference.name).is_ok() {
+            return Text::hole(reference);
+        }
+        self.emptied.push(reference.name);
+        Text::new()
+    }
+
+    /// The tool's variables that were taken at a default, since `offered` had this length.
+    pub fn defaulted_since(&self, mark: usize) -> impl Iterator<Item = &Variable> {
+        self.offered[mark..].iter().filter(|variable| {
+            variable.assumption.is_some()
+                && self.of_tool.contains(&variable.name)
+                && !self.given.contains_key(&variable.name)
+        })
     }
 
     /// The user's value for the hole of this name, without offering it.

@@ -3,6 +3,7 @@
 pub mod ci;
 pub mod conditions;
 pub mod cron;
+mod defaults;
 pub mod direct;
 pub mod docker;
 mod editor;
@@ -17,6 +18,7 @@ mod turns;
 mod yaml;
 
 pub use crate::syntax::splitter::{Grammar, Splitter, Word};
+pub use defaults::note_defaults;
 pub use editor::{Editor, Field};
 pub use references::{Reference, References};
 pub use turns::Turns;

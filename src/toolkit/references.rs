@@ -1,6 +1,6 @@
 //! What each hole of a job is to a target that has variables of its own.
 
-use crate::command::{Draft, Fact, Job, Meaning, Subject};
+use crate::command::{Draft, Fact, Job, Meaning, PATH_FACT, Subject, WINDOWS_PATH_FACT};
 use crate::text::{Hole, Map, Set, Text, listed};
 
 #[derive(Clone)]
@@ -50,6 +50,9 @@ impl References {
         };
         for hole in holes {
             by_hole.entry(hole.name.clone()).or_insert_with(|| match Meaning::of(hole) {
+                Meaning::Fact(fact) if *fact == PATH_FACT && job.windows().is_some() => {
+                    Reference::Fact(&WINDOWS_PATH_FACT)
+                }
                 Meaning::Fact(fact) => Reference::Fact(fact),
                 Meaning::List { name, is_quoted } => {
                     Reference::List { name: usable(&name), is_quoted }

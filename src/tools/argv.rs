@@ -25,6 +25,7 @@ pub static TOOL: Tool = Tool {
         title: "JSON array",
         card: "Shell",
         place: Place::Terminal,
+        has_windows: false,
         write,
     }],
     rules: &[],

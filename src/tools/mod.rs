@@ -163,6 +163,8 @@ pub struct Target {
     /// The card's heading. Targets with the same one share a card.
     pub card: &'static str,
     pub place: Place,
+    /// It can write a line for Windows. No other target is given one.
+    pub has_windows: bool,
     pub write: fn(&Job) -> Drafts,
 }
 

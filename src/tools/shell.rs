@@ -26,6 +26,7 @@ const DEFAULT: Target = Target {
     title: "Command line",
     card: "Shell",
     place: Place::Terminal,
+    has_windows: false,
     write: write_line,
 };
 

@@ -58,7 +58,7 @@
         changed_when: true
 - name: an argv that is not known has no equivalent
   input: |
-    exec { 'a': command => 'Get-Item x', provider => powershell }
+    exec { 'a': command => 'Get-Item x', provider => $provider }
   verdicts:
     ansible: "Cannot be written: the text does not say what its tool starts"
 - name: Puppet compares a fact in any letter case

@@ -124,15 +124,16 @@
       register: out
       delegate_to: db1
       async: 60
+      poll: 0
       when: ready
   units:
     argv: |
       ["probe"]
-      = Same argv, but drops `run_once`, `register`, `delegate_to`, `async` and `when`
+      = Same argv, but drops `run_once`, `register`, `delegate_to`, `async`, `poll` and `when`
       = Without `run_once`, it runs on every host.
       = Without `register`, nothing later can read its result.
       = Without `delegate_to`, it runs where the target runs it, not on that host.
-      = Without `async`, it runs in the foreground, with no limit on its time.
+      = Without `async` and `poll`, it runs in the foreground, with no limit on its time.
       = Without `when`, it runs whether or not that condition holds.
 - name: a list stays a list
   input: "exec { 'run': command => \"/bin/probe ${shell_join($files)}\" }"

@@ -2,7 +2,7 @@
 
 use super::programs::compare_optional;
 use super::{Observations, SIDES, Side, in_role, only};
-use crate::command::{Accepted, Command, FileTest, Passes, Role, Setting, Settings};
+use crate::command::{Accepted, Command, FileTest, Passes, Role, Setting, Settings, Success};
 
 use crate::text::{Set, Span, Text};
 
@@ -15,11 +15,13 @@ pub fn compare(sides: [Side<'_>; 2], seen: &mut Observations) {
     }
     let [first, second] = sides.map(guards);
     for (a, b) in first.into_iter().zip(second) {
+        let (spans, [ours, theirs]) = ([Some(a.span), Some(b.span)], [a, b].map(success));
+        compare_optional("what its guard looks for", [Some(&ours), Some(&theirs)], spans, seen);
         if a.passes != b.passes {
             let side = usize::from(b.passes == Passes::OnSuccess);
             let (succeeds, fails) = (SIDES[side], SIDES[1 - side]);
             let clause = format!("{succeeds} runs if its guard succeeds, and {fails} if it fails");
-            seen.differ(clause, [Some(a.span), Some(b.span)]);
+            seen.differ(clause, spans);
         }
     }
     for side in 0..2 {
@@ -72,10 +74,7 @@ fn described(command: &Command, settings: &Settings) -> Vec<(&'static str, Optio
     let statuses = match &settings.accepted {
         Accepted::Zero => "0".to_owned(),
         Accepted::Any => "any".to_owned(),
-        Accepted::Only(statuses) => {
-            let each = (0..=u8::MAX).filter(|status| statuses.contains(status));
-            each.map(|status| status.to_string()).collect::<Vec<_>>().join(", ")
-        }
+        Accepted::Only(statuses) => listed_statuses(statuses),
     };
     let tries = settings.tries.as_ref();
     let open_loop = command.unit.open_loop.as_ref();
@@ -94,6 +93,23 @@ fn described(command: &Command, settings: &Settings) -> Vec<(&'static str, Optio
         ("the map of further variables", joined(&settings.open_environment)),
         ("the list that it loops over", open_loop.map(|it| Text::hole(it.list.clone()))),
     ]
+}
+
+fn listed_statuses(statuses: &[u32]) -> String {
+    statuses.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// What counts as a guard's success, in words.
+fn success(guard: &Command) -> Text {
+    let (words, text) = match guard.check.as_ref().map(|check| &check.success) {
+        None => ("status ", "0".into()),
+        Some(Success::Statuses(statuses)) => ("status ", listed_statuses(statuses).as_str().into()),
+        Some(Success::Contains(text)) => ("output that contains ", text.clone()),
+        Some(Success::HasLine(text)) => ("output with the line ", text.clone()),
+        Some(Success::Prints(text)) if text.is_empty() => ("no output", Text::new()),
+        Some(Success::Prints(text)) => ("the output ", text.clone()),
+    };
+    Text::concat([&words.into(), &text])
 }
 
 fn joined<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Option<Text> {
@@ -121,7 +137,12 @@ fn note_other_keys(sides: [Side<'_>; 2], side: usize, seen: &mut Observations) {
     let is_unmodelled = |setting| {
         matches!(
             setting,
-            Setting::Order | Setting::Condition | Setting::LoginShell | Setting::Other
+            Setting::Order
+                | Setting::Condition
+                | Setting::LoginShell
+                | Setting::Notifies
+                | Setting::Tags
+                | Setting::Other
         )
     };
     let mut names = Set::default();

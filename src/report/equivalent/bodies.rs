@@ -26,6 +26,9 @@ pub(super) fn ways(
         Way { body, env, cwd: cwd.clone() }
     };
     let in_context = |body| way(body, &invocation.env, &invocation.cwd);
+    if let Some((runner, line)) = &invocation.on_windows {
+        return Ok(vec![in_context(Body::Script(Shell::Windows(*runner), line.clone()))]);
+    }
     // A reader puts this in place of an argv that it could not work out.
     if let ([only], None) = (&invocation.argv[..], &invocation.script)
         && only.only_hole().is_some_and(|hole| hole.stage == Stage::Runtime)

@@ -45,7 +45,10 @@ pub(super) fn caveats(
         _ => format!("{names} hold no shell syntax"),
     });
     let is_worked_out = |hole: &&&Hole| {
-        hole.stage == Stage::Tool && identifiers.contains(hole.name.as_str()) && !is_lookup(hole)
+        hole.stage == Stage::Tool
+            && identifiers.contains(hole.name.as_str())
+            && !is_lookup(hole)
+            && !job.defaults.contains_key(&hole.name)
     };
     let worked_out = holes.iter().filter(is_worked_out).map(|hole| hole.name.clone());
     caveats.assume(worked_out, |names, _| format!("you set {names} to what the source works out"));
@@ -101,8 +104,13 @@ impl Caveats {
 fn written_in_defaults(source: &Source<'_>, job: &Job) -> Vec<String> {
     let kept: Set<&String> = job.defaults.keys().collect();
     let mut names = source.unit().defaulted.clone();
-    names.retain(|name| !kept.contains(name));
-    let mut texts = if source.is_container { job.texts() } else { Vec::new() };
+
+    // A default of `null` or `undef` leaves the variable a hole.
+    let own_texts = job.texts();
+    let open: Set<&String> =
+        own_texts.iter().flat_map(Text::holes).map(|hole| &hole.name).collect();
+    names.retain(|name| !kept.contains(name) && !open.contains(name));
+    let mut texts = if source.is_container { own_texts.clone() } else { Vec::new() };
     for traced in source.mains.iter().chain(&source.parts) {
         for each in &traced.command.invocations {
             let values = each.env.iter().map(|(_, value)| value);
@@ -111,12 +119,13 @@ fn written_in_defaults(source: &Source<'_>, job: &Job) -> Vec<String> {
         texts.extend(traced.script());
     }
     for (_, reference) in texts.iter().flat_map(Text::by_reference) {
-        if let Some(reference) = reference
-            && source.is_at_default(&reference.name)
-            && !kept.contains(&reference.name)
-        {
+        let Some(reference) = reference.filter(|it| !kept.contains(&it.name)) else { continue };
+        if source.is_at_default(&reference.name) {
             names.push(reference.name.clone());
         }
+        // A variable that stays one may also stand in an expression that was worked out.
+        let operands = identifiers(reference.written.as_str()).into_iter().map(str::to_owned);
+        names.extend(operands.filter(|name| kept.contains(name)));
     }
     names
 }

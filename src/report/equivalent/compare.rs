@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::bodies::is_from_outside;
-use super::containers;
-use crate::command::{Body, Draft, Job, Meaning};
+use super::{containers, windows};
+use crate::command::{Body, Draft, Environment, Job, Meaning};
 use crate::process::{IncidentKind, Kind, Link, Process, ShellArgv, Starter};
 use crate::report::Traced;
 use crate::syntax::shell::Dialect;
@@ -38,6 +38,9 @@ pub(super) fn agreement(
 ) -> Result<Agreement, String> {
     if written.is_empty() {
         return Err("it does not read back as a command".to_owned());
+    }
+    if source.iter().copied().any(windows::is_for_windows) {
+        return windows::agreement(source, written, draft);
     }
     if let Some(refused) = written.iter().find(|traced| traced.argv().is_none()) {
         let refusal = refused.command.refusal.as_deref().unwrap_or("it has no command");
@@ -134,20 +137,32 @@ fn program(process: &Process) -> String {
 }
 
 /// Compares words, given the names that the draft has changed.
-struct Words<'a> {
+pub(super) struct Words<'a> {
     new_names: Map<&'a str, &'a str>,
     /// The variables that it sets in a way which reading back does not show.
     carried: Set<&'a String>,
+    /// What its environment holds where the source's variables are at their defaults.
+    defaults: Map<&'a str, &'a String>,
 }
 
 impl<'a> Words<'a> {
-    fn of(draft: &'a Draft) -> Self {
+    pub fn of(draft: &'a Draft) -> Self {
         let names = draft.renamed.iter().map(|(old, new)| (old.as_str(), new.as_str()));
-        Self { new_names: names.collect(), carried: draft.carried_variables.iter().collect() }
+        let defaults = draft.read_with.iter().map(|(name, value)| (name.as_str(), value)).collect();
+        Self {
+            new_names: names.collect(),
+            carried: draft.carried_variables.iter().collect(),
+            defaults,
+        }
     }
 
     /// A hole and its placeholder are the same word.
     fn spell_hole(&self, hole: &Hole) -> String {
+        if hole.kind == HoleKind::Outside
+            && let Some(default) = self.defaults.get(hole.name.as_str())
+        {
+            return (*default).clone();
+        }
         match self.new_names.get(hole.name.as_str()) {
             Some(name) => Hole { name: (*name).to_owned(), ..hole.clone() }.placeholder(),
             None => hole.placeholder(),
@@ -158,7 +173,7 @@ impl<'a> Words<'a> {
         word.render(&str::to_owned, &|hole| self.spell_hole(hole))
     }
 
-    fn same(&self, a: &Text, b: &Text) -> bool {
+    pub fn same(&self, a: &Text, b: &Text) -> bool {
         match (a.known(), b.known()) {
             (Some(a), Some(b)) => a == b,
             _ => self.spell(a) == self.spell(b),
@@ -341,18 +356,27 @@ impl<'a> Words<'a> {
     }
 
     fn note_lost_context(&self, (source, written): Pair<'_>, agreement: &mut Agreement) {
-        let settled = |process: &Process| -> Map<String, Text> {
-            process.context.env.iter().cloned().collect()
-        };
-        let got = settled(written);
-        for (name, value) in settled(source) {
+        let contexts =
+            [source, written].map(|process| (&process.context.env, &process.context.cwd));
+        self.note_lost(contexts, agreement);
+    }
+
+    /// Takes the variables and the directory of the source, and then those of what was written.
+    pub fn note_lost(
+        &self,
+        contexts: [(&Environment, &Option<Text>); 2],
+        agreement: &mut Agreement,
+    ) {
+        let [wanted, got]: [Map<String, Text>; 2] =
+            contexts.map(|(env, _)| env.iter().cloned().collect());
+        for (name, value) in wanted {
             let arrives = got.get(&name).is_some_and(|other| self.same(&value, other));
             if !arrives && !is_from_outside(&value) && !self.carried.contains(&name) {
                 agreement.lost_variables.push(name);
             }
         }
-        if let Some(cwd) = &source.context.cwd
-            && !written.context.cwd.as_ref().is_some_and(|other| self.same(cwd, other))
+        if let [(_, Some(cwd)), (_, other)] = contexts
+            && !other.as_ref().is_some_and(|other| self.same(cwd, other))
         {
             agreement.lost_directory = Some(cwd.clone());
         }

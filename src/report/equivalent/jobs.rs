@@ -11,6 +11,16 @@ use crate::text::{Map, Set, Text, listed};
 use crate::toolkit::{fittings, lower};
 
 pub(super) fn jobs(source: &Source<'_>, whole: bool) -> Result<Vec<Job>, String> {
+    let mut jobs = Vec::new();
+    if let Some(opened) = source.with_empty_defaults_open() {
+        jobs = as_read(&opened, whole).unwrap_or_default();
+        jobs.retain(|job| variables::keeps_empty_defaults(&opened, job));
+    }
+    jobs.extend(as_read(source, whole)?);
+    Ok(jobs)
+}
+
+fn as_read(source: &Source<'_>, whole: bool) -> Result<Vec<Job>, String> {
     if source.is_container {
         let mut job = container(source, whole)?;
         let neighbours = source.neighbours.iter().map(|neighbour| container(neighbour, whole));
@@ -26,7 +36,9 @@ pub(super) fn jobs(source: &Source<'_>, whole: bool) -> Result<Vec<Job>, String>
         if whole {
             pods::name_after_workload(&mut job);
         }
-        return Ok(variables::with_defaults(source, &job).into_iter().chain([job]).collect());
+        let keeping_all = variables::with_defaults(source, &job);
+        let keeping_some = variables::with_defaults_of_host(source, &job);
+        return Ok([keeping_all, keeping_some, Some(job)].into_iter().flatten().collect());
     }
     let mut turns = Vec::new();
     for main in &source.mains {
@@ -46,7 +58,8 @@ pub(super) fn jobs(source: &Source<'_>, whole: bool) -> Result<Vec<Job>, String>
         if !source.parts.iter().chain(&source.mains).all(|each| has_needless_path(each)) {
             turns.iter_mut().for_each(add_path);
         }
-        if turns.len() > 1 {
+        let is_posix = turns[0].windows().is_none();
+        if turns.len() > 1 && is_posix {
             unrolled.push(lower::in_sequence(&turns, is_loop));
         }
         let job = match &turns[..] {
@@ -56,12 +69,15 @@ pub(super) fn jobs(source: &Source<'_>, whole: bool) -> Result<Vec<Job>, String>
         };
         if let Some(job) = job {
             jobs.extend(variables::with_defaults(source, &job));
-            let with_secrets = variables::with_secrets_from_environment(&job);
+            let with_secrets = is_posix.then(|| variables::with_secrets_from_environment(&job));
             jobs.push(job);
-            jobs.extend(with_secrets);
+            jobs.extend(with_secrets.flatten());
         }
     }
     jobs.append(&mut unrolled);
+    if jobs.is_empty() {
+        return Err("its turns differ in more than their texts".to_owned());
+    }
     Ok(jobs)
 }
 
@@ -120,7 +136,8 @@ fn add_path(job: &mut Job) {
     job.parts.iter_mut().for_each(|part| add(&mut part.job));
     add(job);
     if let Some(hole) = job.settings.path.as_ref().and_then(Text::only_hole) {
-        let clause = format!("`{}` is one string, with colons between its directories", hole.name);
+        let signs = if job.windows().is_some() { "semicolons" } else { "colons" };
+        let clause = format!("`{}` is one string, with {signs} between its directories", hole.name);
         job.lowered.assumptions.push(clause);
     }
 }
@@ -154,8 +171,16 @@ impl<'a> Turn<'a> {
         let alone = |(traced, ways): &(&Traced, Vec<Way>)| {
             job(traced, self.index, ways[level.min(ways.len() - 1)].clone(), whole)
         };
-        let part = |part| Part { job: alone(part), command: part.0.command.clone() };
-        Job { parts: self.parts.iter().map(part).collect(), ..alone(&self.main) }
+        let mut job = alone(&self.main);
+        for part in &self.parts {
+            let (command, mut own) = (part.0.command.clone(), alone(part));
+            if let Some(check) = &command.check {
+                own.settings = own.settings.shared();
+                lower::test_for(&check.success, &mut own, &mut job.lowered);
+            }
+            job.parts.push(Part { job: own, command });
+        }
+        job
     }
 }
 
@@ -173,7 +198,7 @@ fn ways(source: &Source<'_>, traced: &Traced, turn: usize) -> Result<Vec<Way>, S
 fn job(traced: &Traced, turn: usize, Way { body, env, cwd }: Way, whole: bool) -> Job {
     let command = &traced.command;
     let invocation = &command.invocations[turn];
-    let settings = command.unit.settings_of_turn(turn);
+    let settings = command.own_unit().settings_of_turn(turn);
     Job {
         label: label(traced),
         host: invocation.host,
@@ -182,7 +207,7 @@ fn job(traced: &Traced, turn: usize, Way { body, env, cwd }: Way, whole: bool) -
         env,
         cwd,
         input: invocation.stdin.clone(),
-        settings: if command.role == Role::Main { settings.clone() } else { settings.shared() },
+        settings: if command.is_whole() { settings.clone() } else { settings.shared() },
         parts: Vec::new(),
         fittings: Vec::new(),
         neighbours: Vec::new(),
@@ -196,9 +221,9 @@ fn job(traced: &Traced, turn: usize, Way { body, env, cwd }: Way, whole: bool) -
 }
 
 fn label(source: &Traced) -> String {
-    let title = source.command.unit.settings.title.as_ref().and_then(Text::known);
-    let label = match (source.command.role, title) {
-        (Role::Main, Some(title)) => title,
+    let title = source.command.own_unit().settings.title.as_ref().and_then(Text::known);
+    let label = match title {
+        Some(title) if source.command.is_whole() => title,
         _ => &source.command.name,
     };
     match source.runs().first().map(|first| first.name()) {

@@ -34,7 +34,7 @@ pub(super) fn account(
         keys.extend(job.settings.container.pod_keys.iter().cloned());
     }
     let fitted = add_fittings(&mut keys, job, draft);
-    if source.main().command.role != Role::Main {
+    if !source.main().command.is_whole() {
         keys.retain(|key| !key.setting.is_of_main_command());
     }
 

@@ -12,6 +12,7 @@ mod source;
 mod turns;
 mod variables;
 mod verdict;
+mod windows;
 
 pub use source::Selection;
 pub use verdict::Verdict;
@@ -204,6 +205,9 @@ impl Writing<'_> {
 
     /// The drafts that keep the job's defaults, and leave no secret to be typed in.
     fn write(&self, source: &Source<'_>, job: &Job) -> Drafts {
+        if job.windows().is_some() && !self.target.has_windows {
+            return Err("its line is for Windows, and is carried only to Ansible".to_owned());
+        }
         // No field of a container or of a build says whether or how often a command runs.
         let is_in_image = matches!(self.target.place, Place::Container | Place::Build);
         let mut drafts = if is_in_image && !source.is_container {
@@ -216,8 +220,9 @@ impl Writing<'_> {
         let holes = texts.iter().flat_map(Text::holes);
         let secrets: Vec<&Hole> = holes.filter(|hole| variables::is_secret(hole)).collect();
         drafts.retain(|draft| {
-            (draft.keeps_defaults || job.defaults.is_empty())
-                && caveats::placeholders(&secrets, &caveats::identifiers(&draft.text)).is_empty()
+            let shows_secret = !secrets.is_empty()
+                && !caveats::placeholders(&secrets, &caveats::identifiers(&draft.text)).is_empty();
+            (draft.keeps_defaults || job.defaults.is_empty()) && !shows_secret
         });
         Ok(drafts)
     }
@@ -225,6 +230,7 @@ impl Writing<'_> {
     fn read_back(&self, job: &Job, draft: &Draft) -> Vec<Traced> {
         let Some(tool) = tools::tool(self.target.format) else { return Vec::new() };
         let mut options = Options { reads_containers_in_full: false, ..self.options.clone() };
+        options.reads_windows_tasks = job.windows().is_some();
         if self.target.place == Place::Container && job.host.lacks_bash() {
             options.sh = Some(job.host.sh);
         }

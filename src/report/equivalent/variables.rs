@@ -2,25 +2,66 @@
 
 use super::source::Source;
 use crate::command::{Body, Job, Meaning, Shape};
-use crate::text::{Exposure, Hole, Map, Stage, Text};
+use crate::text::{Exposure, Hole, HoleKind, Map, Set, Stage, Text};
 
 /// The job with a hole again for each variable that was read at its default, if it has any.
 pub(super) fn with_defaults(source: &Source<'_>, job: &Job) -> Option<Job> {
-    // `None` for a value that a shell or a splitter has taken apart.
+    keeping(defaults(source, job), source, job)
+}
+
+/// For a target that can look up only what a container's words and variables take from the host:
+/// the job with a hole for each such variable that nothing else refers to.
+pub(super) fn with_defaults_of_host(source: &Source<'_>, job: &Job) -> Option<Job> {
+    let mut rest = Job { body: Body::Argv(Vec::new()), start: None, ..job.clone() };
+    (rest.env, rest.parts) = Default::default();
+    let elsewhere = defaults(source, &rest);
+    let texts = job.texts();
+    let references = texts.iter().flat_map(Text::by_reference).filter_map(|(_, it)| it);
+    let of_host: Set<&String> = references
+        .chain(texts.iter().flat_map(Text::holes))
+        .filter(|reference| reference.kind == HoleKind::HostVariable)
+        .map(|reference| &reference.name)
+        .collect();
+    let mut defaults = defaults(source, job);
+    defaults.retain(|name, _| of_host.contains(name) && !elsewhere.contains_key(name));
+    keeping(defaults, source, job)
+}
+
+/// Whether the job has a hole for an empty default, and gives each such hole that default.
+pub(super) fn keeps_empty_defaults(source: &Source<'_>, job: &Job) -> bool {
+    let texts = job.texts();
+    let holes = texts.iter().flat_map(Text::holes);
+    let open: Vec<&Hole> = holes.filter(|hole| source.report.leaves_open(&hole.name)).collect();
+    !open.is_empty() && open.iter().all(|hole| job.defaults.contains_key(&hole.name))
+}
+
+/// The value of each variable that was read at its default. It is `None` where a shell or a
+/// splitter has taken it apart.
+fn defaults(source: &Source<'_>, job: &Job) -> Map<String, Option<String>> {
     let mut values: Map<String, Option<String>> = Map::default();
+    let mut note = |reference: &Hole, value: Option<&str>| {
+        let value = value.map(str::to_owned);
+        let first = values.entry(reference.name.clone()).or_insert(value.clone());
+        if *first != value {
+            *first = None;
+        }
+    };
     for text in job.texts() {
         for (value, reference) in text.by_reference() {
-            let Some(reference) = reference else { continue };
-            if !source.is_at_default(&reference.name) {
-                continue;
-            }
-            let value = value.known().filter(|_| !reference.shell_quoted).map(str::to_owned);
-            let first = values.entry(reference.name.clone()).or_insert(value.clone());
-            if *first != value {
-                *first = None;
+            if let Some(reference) = reference
+                && source.is_at_default(&reference.name)
+            {
+                note(reference, value.known().filter(|_| !reference.shell_quoted));
             }
         }
+        for hole in text.holes().filter(|hole| source.report.leaves_open(&hole.name)) {
+            note(hole, Some(""));
+        }
     }
+    values
+}
+
+fn keeping(values: Map<String, Option<String>>, source: &Source<'_>, job: &Job) -> Option<Job> {
     let mut job = job.clone();
     job.defaults = values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
     if job.defaults.is_empty() {

@@ -159,7 +159,9 @@ impl<'a, 'v> Renderer<'a, 'v> {
             self.read_scope = true;
         }
         let text = match text {
-            Some(text) if self.read_scope && text.known().is_some() => Text::filled(hole, &text),
+            Some(text) if self.read_scope && text.known().is_some() => {
+                self.user_values().fill(hole, &text)
+            }
             Some(text) => self.standing_for(&text, tag),
             None => Text::hole(hole),
         };

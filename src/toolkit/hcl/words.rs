@@ -216,7 +216,8 @@ impl<'a, 'o> Reader<'a, 'o> {
             return text;
         }
         let gap = self.eval.gap(&at);
-        Text::filled(self.eval.hole(&gap, self.eval.text.slice(at)), &text)
+        let reference = self.eval.hole(&gap, self.eval.text.slice(at));
+        self.eval.reading.values.fill(reference, &text)
     }
 
     /// Words that `wrap` adds before the string as it stands, or that take its place.
@@ -288,7 +289,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             _ if deeds.is_empty() => deeds.push("The string arrives as it is written."),
             _ => {}
         }
-        if self.eval.outcome.defaulted {
+        if !self.eval.outcome.defaulted.is_empty() {
             deeds.push("Variables that have no value take their defaults.");
         }
         deeds.join(" ")

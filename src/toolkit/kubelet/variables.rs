@@ -180,7 +180,7 @@ impl<'a> Variables<'a> {
         let secret = self.secret("env");
         let mut keys = Set::default();
         let mut from_secret = |name: &str, key: &str| {
-            keys.insert(format!("`{key}`"));
+            keys.insert(key.to_owned());
             let key =
                 Fields::map([("name", Fields::string(&secret)), ("key", Fields::string(key))]);
             variable(name, "valueFrom", Fields::map([("secretKeyRef", key)]))
@@ -190,6 +190,8 @@ impl<'a> Variables<'a> {
         for (key, name) in &self.from_host {
             env.push(from_secret(name, key));
             draft.carried_variables.push(name.clone());
+            let default = self.job.defaults.get(key);
+            draft.read_with.extend(default.map(|value| (name.clone(), value.clone())));
             if name != key {
                 draft.renamed.push((key.clone(), name.clone()));
             }
@@ -207,10 +209,24 @@ impl<'a> Variables<'a> {
             }
         }
         if !keys.is_empty() {
-            let keys = Vec::from_iter(keys).join(", ");
-            draft.assumptions.push(format!("the Secret `{secret}` holds the source's {keys}"));
+            draft.notes.extend(self.note_on_defaults(&secret, &keys));
+            let keys = Vec::from_iter(keys).join("`, `");
+            draft.assumptions.push(format!("the Secret `{secret}` holds the source's `{keys}`"));
         }
         (env, self.sets(draft))
+    }
+
+    /// A default may be a password, so it goes into the Secret and not into the file.
+    fn note_on_defaults(&self, secret: &str, keys: &Set<String>) -> Option<String> {
+        keys.iter().find(|key| self.job.defaults.contains_key(*key))?;
+        let literal = |key: &String| match self.job.defaults.get(key) {
+            Some(default) => format!(" --from-literal={key}={}", shell::quote_str(default)),
+            None => format!(" --from-literal={key}=\"${key}\""),
+        };
+        let literals: String = keys.iter().map(literal).collect();
+        Some(format!(
+            "For the source's defaults, run `kubectl create secret generic {secret}{literals}`."
+        ))
     }
 
     fn sets(&self, draft: &mut Draft) -> Vec<Fields> {

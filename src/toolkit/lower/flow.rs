@@ -3,7 +3,9 @@
 use std::mem::take;
 
 use super::code;
-use crate::command::{Accepted, Body, FileTest, Job, Passes, Role, Setting, Shell, Tries};
+use crate::command::{
+    Accepted, Body, Draft, FileTest, Job, Passes, Role, Setting, Shell, Success, Tries,
+};
 use crate::syntax::shell;
 use crate::text::{Piece, Text, listed};
 
@@ -76,6 +78,36 @@ fn conditions(job: &mut Job, shell: Shell, lowers: &dyn Fn(Setting) -> bool) -> 
     conditions
 }
 
+/// Makes a guard end with status 0 exactly where its check succeeds.
+pub fn test_for(success: &Success, guard: &mut Job, claims: &mut Draft) {
+    if success.is_status_zero() {
+        return;
+    }
+    let shell = guard.script().0;
+    let command = statement(guard, shell);
+    let search = |options: &str, text: &Text| {
+        let may_be_option = text.as_str().starts_with('-') || text.hole_at(0).is_some();
+        let end = if may_be_option { " -- " } else { " " };
+        code(&[&command, &" | grep ", &options, &end, &shell::quote(text)])
+    };
+    // `$((` would start arithmetic.
+    let opener = if command.as_str().starts_with('(') { "\"$( " } else { "\"$(" };
+    let output = code(&[&opener, &command, &")\""]);
+    let script = match success {
+        Success::Statuses(statuses) if statuses.contains(&0) => accepting(&command, statuses),
+        Success::Statuses(statuses) => code(&[&command, &"; ", &status_test(statuses).as_str()]),
+        Success::Contains(text) => search("-qF", text),
+        Success::HasLine(text) => search("-qxF", text),
+        Success::Prints(text) if text.is_empty() => code(&[&"test -z ", &output]),
+        Success::Prints(text) => code(&[&"test ", &output, &" = ", &shell::quote(text)]),
+    };
+    if let Success::Contains(text) | Success::HasLine(text) | Success::Prints(text) = success {
+        claims.fragile.extend(text.holes().map(|hole| hole.name.clone()));
+    }
+    claims.helpers.extend(["grep", "test", "[", "false"]);
+    guard.body = Body::Script(shell, script);
+}
+
 /// A command that succeeds if the file exists.
 pub fn file_test(test: &FileTest) -> Text {
     if !test.is_pattern {
@@ -104,13 +136,18 @@ fn absence_test(test: &FileTest) -> Text {
     code(&[&"[ ! -e ", &shell::quote(&test.path), &" ]"])
 }
 
-fn accepting(command: &Text, statuses: &[u8]) -> Text {
-    let others: Vec<String> = statuses.iter().filter(|s| **s != 0).map(u8::to_string).collect();
-    let test = match &others[..] {
+/// Succeeds if the last status is one of these, other than 0.
+fn status_test(statuses: &[u32]) -> String {
+    let others: Vec<String> = statuses.iter().filter(|s| **s != 0).map(u32::to_string).collect();
+    match &others[..] {
         [] => "false".to_owned(),
         [only] => format!("[ $? -eq {only} ]"),
         _ => format!("case $? in {}) ;; *) false ;; esac", others.join(" | ")),
-    };
+    }
+}
+
+fn accepting(command: &Text, statuses: &[u32]) -> Text {
+    let test = status_test(statuses);
     if statuses.contains(&0) {
         return code(&[command, &" || ", &test.as_str()]);
     }

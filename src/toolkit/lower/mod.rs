@@ -9,7 +9,7 @@ mod command;
 mod flow;
 mod repeat;
 
-pub use flow::{file_test, statement};
+pub use flow::{file_test, statement, test_for};
 pub use repeat::in_sequence;
 
 use std::mem::take;
@@ -51,6 +51,13 @@ pub fn lower(job: &Job, native: &[Setting], account: Account) -> Job {
     }
     let lowers_loop = !native.contains(&Setting::Loop) && repeat::item_as_variable(&mut job);
     narrow(&job, &mut native, lowers_loop);
+    if job.settings.notifies.is_empty() || !native.contains(&Setting::Notifies) {
+        native.retain(|setting| *setting != Setting::Notifies);
+        job.settings.notifies.clear();
+    }
+    if !native.contains(&Setting::Tags) {
+        job.settings.tags.clear();
+    }
     if job.settings.output == Output::Always {
         job.lowered.carried.push(Setting::Output);
     }
@@ -104,6 +111,11 @@ fn narrow(job: &Job, native: &mut Vec<Setting>, lowers_loop: bool) {
             !FLOW.contains(setting) || (*setting == Setting::Accepted && ignores_failure)
         });
         native.retain(|setting| *setting != Setting::Input);
+        // The tool would not know that the shell had skipped the command.
+        let skips = [Setting::Guard, Setting::Creates, Setting::Removes];
+        if skips.into_iter().any(|setting| is_set(job, setting)) {
+            native.retain(|setting| *setting != Setting::Notifies);
+        }
     }
 }
 

@@ -160,6 +160,12 @@ fn push_space(joined: &mut Text, text: &Text, start: usize) {
     }
 }
 
+/// The value of `name=value` among another module's arguments.
+pub fn option(text: &Text, name: &str) -> Option<Text> {
+    let words = split(text).words;
+    words.iter().rev().find_map(|word| Some(read_word(&word.text, &[name]).err()?.1))
+}
+
 /// What the word becomes in the command if it changes, or else the option that it is.
 pub fn read_word(word: &Text, options: &[&str]) -> Result<Option<Text>, (Text, Text)> {
     if !word.as_str().contains(['=', '\\']) {

@@ -12,12 +12,14 @@ mod host;
 mod mend;
 mod module;
 mod outcome;
+mod results;
 mod shlex;
 mod tasks;
 mod unit;
 mod values_file;
 mod variables;
 mod versions;
+mod windows;
 mod write;
 
 use super::{Target, Tool};
@@ -56,6 +58,7 @@ const DEFAULT: Target = Target {
     title: "Ansible",
     card: "Ansible",
     place: Place::Node,
+    has_windows: true,
     write: write::simplest,
 };
 

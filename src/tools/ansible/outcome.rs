@@ -1,9 +1,13 @@
 //! `failed_when`, `ignore_errors` and `until`, where they look at nothing but the exit status.
 
+use super::results;
 use super::unit::{Keywords, flag};
 use crate::command::{Accepted, Tries};
 use crate::syntax::yaml::Node;
 use crate::text::Text;
+
+/// For each status, whether a condition holds.
+pub type Statuses = [bool; 256];
 
 const DEFAULT_RETRIES: &str = "3";
 const DEFAULT_DELAY: &str = "5";
@@ -17,13 +21,13 @@ pub fn accepted(keywords: &Keywords) -> Option<Accepted> {
 }
 
 /// The statuses after which the task has not failed.
-fn successes(keywords: &Keywords) -> Option<Accepted> {
+pub fn successes(keywords: &Keywords) -> Option<Accepted> {
     let Some(condition) = keywords.get("failed_when") else { return Some(Accepted::Zero) };
     if flag(condition) == Some(false) {
         return Some(Accepted::Any);
     }
     let failures = statuses(condition, &keywords.get("register")?.string())?;
-    Some(Accepted::only((0..=u8::MAX).filter(|status| !failures[usize::from(*status)]).collect()))
+    Some(Accepted::only(with_answer(&failures, false)))
 }
 
 /// `None` where it is not tried again, or where something other than success ends the tries.
@@ -49,7 +53,13 @@ pub fn tries(
 
 /// Whether the task's own keywords read what it registers.
 pub fn uses_result(keywords: &Keywords) -> bool {
-    keywords.get("until").or(keywords.get("failed_when")).is_some()
+    let Some(result) = keywords.get("register").map(Node::string) else { return false };
+    let mut own = results::OF_OWN_RESULT.split(' ').filter_map(|name| keywords.get(name));
+    own.any(|condition| results::names(condition.raw()).any(|name| name == result))
+}
+
+fn with_answer(statuses: &Statuses, answer: bool) -> Vec<u32> {
+    (0..).zip(statuses).filter(|(_, own)| **own == answer).map(|(status, _)| status).collect()
 }
 
 fn waits_for(until: &Node, successes: &Accepted, result: &str) -> bool {
@@ -59,42 +69,39 @@ fn waits_for(until: &Node, successes: &Accepted, result: &str) -> bool {
     {
         return true;
     }
-    statuses(until, result).is_some_and(|ends| {
-        let ends = (0..=u8::MAX).filter(|status| ends[usize::from(*status)]);
-        Accepted::only(ends.collect()) == *successes
-    })
+    statuses(until, result)
+        .is_some_and(|ends| Accepted::only(with_answer(&ends, true)) == *successes)
 }
 
-/// For each status, whether the condition holds. A list holds where all of its items do.
-fn statuses(condition: &Node, result: &str) -> Option<[bool; 256]> {
+/// A list holds where all of its items do.
+fn statuses(condition: &Node, result: &str) -> Option<Statuses> {
     let items: Vec<Node> =
         if condition.is_list() { condition.items().collect() } else { vec![condition.clone()] };
     let mut holds = [true; 256];
     for item in items {
         for clause in item.string().split(" and ") {
-            let test = comparison(clause.trim().strip_prefix(result)?)?;
-            for status in 0..=u8::MAX {
-                holds[usize::from(status)] &= test(status);
-            }
+            let field = clause.trim().strip_prefix(result)?;
+            let test = comparison(field.strip_prefix(".rc").or(field.strip_prefix("['rc']"))?)?;
+            holds.iter_mut().zip(test).for_each(|(all, own)| *all &= own);
         }
     }
     Some(holds)
 }
 
-/// Reads `.rc != 0` or `.rc not in [0, 2]`.
-fn comparison(clause: &str) -> Option<impl Fn(u8) -> bool + use<>> {
-    let rest = clause.strip_prefix(".rc").or(clause.strip_prefix("['rc']"))?.trim();
+/// Reads `!= 0` or `not in [0, 2]`.
+pub fn comparison(test: &str) -> Option<Statuses> {
+    let test = test.trim();
     let operators = ["not in", "in", "==", "!=", "<=", ">=", "<", ">"];
-    let operator = operators.into_iter().find(|operator| rest.starts_with(operator))?;
-    let numbers = rest[operator.len()..].trim().trim_matches(['[', ']', '(', ')']).split(',');
-    let numbers: Vec<u8> =
+    let operator = operators.into_iter().find(|operator| test.starts_with(operator))?;
+    let numbers = test[operator.len()..].trim().trim_matches(['[', ']', '(', ')']).split(',');
+    let numbers: Vec<usize> =
         numbers.map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
-    Some(move |status: u8| match operator {
+    Some(std::array::from_fn(|status| match operator {
         "in" | "==" => numbers.contains(&status),
         "not in" | "!=" => !numbers.contains(&status),
         "<=" => status <= numbers[0],
         ">=" => status >= numbers[0],
         "<" => status < numbers[0],
         _ => status > numbers[0],
-    })
+    }))
 }

@@ -1,19 +1,18 @@
 //! Walks plays and blocks down to the tasks, and makes a command of each that runs one.
 
-use std::cell::OnceCell;
-use std::rc::Rc;
-
 use super::call::Call;
+use super::results::Readers;
+use super::unit::{Asking, Earlier, Handlers};
 use super::variables::{Binding, Trust, Variables};
 use super::versions::{self, Release};
-use super::{cron, host, mend, module, short_name, unit};
+use super::{cron, host, mend, module, short_name, unit, windows};
 use crate::command::{
-    Command, Environment, Invocation, Place, Reading, Role, Setting, Settings, Unit,
+    Command, Environment, Invocation, Place, Reading, Setting, Settings, Unit, Windows,
 };
 use crate::rules::{self, misspelled_key};
 use crate::syntax::jinja::{self, Value};
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Limit, Map, Set, Text, limits, listed};
+use crate::text::{Limit, Set, Text, Variable, limits, listed};
 use crate::toolkit::cron::Crontabs;
 
 const SECTIONS: &str = "pre_tasks tasks post_tasks handlers";
@@ -30,8 +29,12 @@ pub fn read(document: &Text, reading: &mut Reading<'_>) {
             let mut walker = Walker {
                 variables: Variables::new(reading),
                 parents: Vec::new(),
-                mentions: OnceCell::new(),
+                earlier: Earlier::default(),
+                handlers: Handlers::of(root),
             };
+            if root.raw().contains("register") {
+                walker.variables.readers = Readers::of(root);
+            }
             walker.variables.release = release;
             walker.survey(root);
             walker.visit(root);
@@ -52,8 +55,8 @@ struct Walker<'a, 'b> {
     variables: Variables<'a, 'b>,
     /// What the play, the blocks and the task in hand hand down, outermost first.
     parents: Vec<Keywords>,
-    /// How often the document has each name.
-    mentions: OnceCell<Map<String, usize>>,
+    earlier: Earlier,
+    handlers: Handlers,
 }
 
 /// A play's, a block's or a task's keywords that reach a command.
@@ -67,15 +70,7 @@ struct Keywords {
     are_handlers: bool,
 }
 
-fn count_names(text: &str) -> Map<String, usize> {
-    let mut counts = Map::default();
-    for name in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
-        *counts.entry(name.to_owned()).or_default() += 1;
-    }
-    counts
-}
-
-fn holds_tasks(key: &str) -> bool {
+pub fn holds_tasks(key: &str) -> bool {
     listed(SECTIONS, key) || listed(BLOCK_PARTS, key)
 }
 
@@ -122,7 +117,15 @@ impl Walker<'_, '_> {
             is_task = false;
             let are_handlers = key.string() == "handlers";
             self.parents.push(Keywords { are_handlers, ..Keywords::default() });
+            // Only a block's own tasks are sure to follow those before them.
+            let is_apart = key.string() != "block";
+            if is_apart {
+                self.earlier.forget();
+            }
             self.visit(value);
+            if is_apart {
+                self.earlier.forget();
+            }
             self.parents.pop();
             // Sections do not run in the order they are written.
             if listed(SECTIONS, &key.string()) {
@@ -130,7 +133,8 @@ impl Walker<'_, '_> {
             }
         }
         if is_task {
-            self.task(node, &entries);
+            let command = self.task(node, &entries);
+            self.earlier.add(node, self.keywords(&entries), command);
         }
         self.parents.pop();
         self.variables.unbind_to(mark);
@@ -157,18 +161,28 @@ impl Walker<'_, '_> {
         self.parents.push(keywords);
     }
 
-    fn task(&mut self, task: &Node, entries: &[(Node, Node)]) {
+    /// Returns the index of the task's command, if it has one.
+    fn task(&mut self, task: &Node, entries: &[(Node, Node)]) -> Option<usize> {
         if self.variables.reading.is_full() {
-            return;
+            return None;
         }
         if let Some(arguments) = cron::arguments(entries) {
-            return self.cron_task(task, entries, arguments);
+            self.cron_task(task, entries, arguments);
+            return None;
+        }
+        if self.variables.reading.options.reads_windows_tasks
+            && let Some(runner) = windows::runner(task)
+        {
+            self.windows_task(task, entries, runner);
+            return None;
         }
         let defaults: Vec<Node> =
             self.parents.iter().filter_map(|up| up.defaults.clone()).collect();
         let Some(call) = Call::read(task, entries, &defaults, self.variables.reading) else {
-            return self.other_task(entries);
+            self.other_task(entries);
+            return None;
         };
+        let offered = self.variables.reading.values.offered.len();
         let label = task.get("name").map(|name| name.text().written()).unwrap_or_default();
         let mut command = Command::new(label.trim(), task.span(), Place::Node);
         let mut unit = Unit::default();
@@ -178,17 +192,16 @@ impl Walker<'_, '_> {
             keywords.0.iter().any(|(key, _)| listed("delegate_to local_action", key));
         let conditions = keywords.0.iter().filter(|(key, _)| key == "when" && !is_delegated);
         let host = host::confined_to(conditions.map(|(_, when)| when));
+        let notifies = self.handlers.notified(&keywords).unwrap_or_default();
         let mut turn_settings = Vec::new();
         let mut first = None;
         for turn in self.turns(task, entries, &mut unit) {
-            let mark = self.variables.mark();
-            for (name, value) in turn {
-                self.variables.bind(&name, Binding::Ready(value));
-            }
+            let mark = self.variables.bind_turn(turn);
             let (environment, open_environment) = self.environment(&mut unit);
             turn_settings.push(Settings {
                 open_environment,
                 only_when_notified: self.is_handler(task),
+                notifies: notifies.clone(),
                 ..unit::settings(&call, &keywords, &environment, &mut self.variables)
             });
             let run = module::run(&call, environment, &mut self.variables);
@@ -201,7 +214,9 @@ impl Walker<'_, '_> {
         command.refusal = self.variables.reading.refusal.take();
         unit.settings = turn_settings.remove(0);
         unit.later_turns = turn_settings;
-        unit::name_keys(&call, &keywords, self.result_is_used(task), &mut unit);
+        unit.defaulted = Variable::names(self.variables.reading.values.defaulted_since(offered));
+        let result_is_used = self.variables.readers.mentions(task) != Some(0);
+        unit::name_keys(&call, &keywords, result_is_used, &mut unit);
         if self.parents.iter().any(|up| up.environment.is_some()) {
             unit.add("environment", Setting::Environment);
         }
@@ -215,17 +230,18 @@ impl Walker<'_, '_> {
             module::explain(&call, &run, &mut command);
             command.mend_with(move |change| mend::mend(&call, &run, change));
         }
-        self.variables.reading.add(command.of_unit(&Rc::new(unit), Role::Main));
+        let asking = Asking { task, keywords: &keywords, command, unit };
+        let command = self.earlier.join(asking, &mut self.variables);
+        let index = self.variables.reading.commands.len();
+        self.variables.reading.add(command);
+        Some(index)
     }
 
     fn cron_task(&mut self, task: &Node, entries: &[(Node, Node)], arguments: &Node) {
         let label = task.get("name").map_or("cron".to_owned(), |name| name.text().written());
         let mut crontabs = Crontabs::default();
         for turn in self.turns(task, entries, &mut Unit::default()) {
-            let mark = self.variables.mark();
-            for (name, value) in turn {
-                self.variables.bind(&name, Binding::Ready(value));
-            }
+            let mark = self.variables.bind_turn(turn);
             let entry = cron::entry(arguments, &mut self.variables);
             // A task that fails writes nothing.
             let refusal = self.variables.reading.refusal.take().or(task.refusal());
@@ -235,6 +251,18 @@ impl Walker<'_, '_> {
             self.variables.unbind_to(mark);
         }
         crontabs.hand_over(self.variables.reading);
+    }
+
+    fn windows_task(&mut self, task: &Node, entries: &[(Node, Node)], runner: Windows) {
+        let mut command = Command::new("", task.span(), Place::Node);
+        for turn in self.turns(task, entries, &mut Unit::default()) {
+            let mark = self.variables.bind_turn(turn);
+            let (environment, _) = self.environment(&mut Unit::default());
+            let invocation = windows::invocation(task, runner, environment, &mut self.variables);
+            command.invocations.extend(invocation);
+            self.variables.unbind_to(mark);
+        }
+        self.variables.reading.add(command);
     }
 
     /// The task's own keywords, after those that it inherits.
@@ -247,14 +275,6 @@ impl Walker<'_, '_> {
 
     fn is_handler(&self, task: &Node) -> bool {
         task.get("listen").is_some() || self.parents.iter().any(|up| up.are_handlers)
-    }
-
-    /// Whether the document mentions what the task registers anywhere but in the task.
-    fn result_is_used(&self, task: &Node) -> bool {
-        let Some(result) = task.get("register") else { return false };
-        let result = result.string();
-        let mentions = self.mentions.get_or_init(|| count_names(task.source().as_str()));
-        mentions.get(&*result) != count_names(task.raw()).get(&*result)
     }
 
     /// A task that runs no command may have meant to, or may set a fact that a later one uses.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::faults;
+use super::results::Readers;
 use super::versions::Release;
 use crate::command::Reading;
 use crate::rules::{not_modelled, wrong_value_type};
@@ -52,6 +53,7 @@ pub struct Variables<'a, 'b> {
     pub assigned: Map<String, usize>,
     /// Those among them whose value is certain at the task in hand.
     pub facts: Map<String, Value>,
+    pub readers: Readers,
     /// The document loads variables from elsewhere.
     pub overridable: bool,
     pub release: Release,
@@ -75,6 +77,7 @@ impl<'a, 'b> Variables<'a, 'b> {
             bound: Vec::new(),
             assigned: Map::default(),
             facts: Map::default(),
+            readers: Readers::default(),
             overridable: false,
 
             depth: 0,
@@ -90,6 +93,13 @@ impl<'a, 'b> Variables<'a, 'b> {
     pub fn bind(&mut self, name: &str, binding: Binding) {
         self.bindings.entry(name.to_owned()).or_default().push(binding);
         self.bound.push(name.to_owned());
+    }
+
+    /// Returns the mark from before it.
+    pub fn bind_turn(&mut self, turn: Vec<(String, Value)>) -> usize {
+        let mark = self.mark();
+        turn.into_iter().for_each(|(name, value)| self.bind(&name, Binding::Ready(value)));
+        mark
     }
 
     pub fn unbind_to(&mut self, mark: usize) {

@@ -45,6 +45,7 @@ const DEFAULT: Target = Target {
     title: "cloud-init",
     card: "YAML",
     place: Place::Boot,
+    has_windows: false,
     write: write::simplest,
 };
 

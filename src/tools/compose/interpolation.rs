@@ -88,7 +88,7 @@ impl Pass<'_, '_> {
         let word = written.len() - rest.len() + colon + 1..written.len() - 1;
         let word = operator.map(|_| self.expand(&written.slice(word), depth + 1));
         match (operator, word, given) {
-            (Some('-'), Some(word), _) if !is_set => Text::filled(hole, &word),
+            (Some('-'), Some(word), _) if !is_set => self.reading.values.fill(hole, &word),
             (Some('+'), Some(word), _) if is_set => Text::filled(hole, &word),
             (Some('+'), ..) => Text::new(),
             (_, _, Some(value)) => Text::filled(hole, &value.into()),

@@ -43,6 +43,7 @@ const DEFAULT: Target = Target {
     title: "Compose",
     card: "Compose",
     place: Place::Container,
+    has_windows: false,
     write: write::simplest,
 };
 

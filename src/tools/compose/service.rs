@@ -15,9 +15,9 @@ use crate::rules::{
     misspelled_key, outer_layer_expands, shell_syntax_without_shell, syntax_error, wrong_value_type,
 };
 use crate::syntax::yaml::{Kind, Node};
-use crate::text::{Hole, Map, Span, Text};
+use crate::text::{Hole, Map, Span, Text, Variable};
 use crate::toolkit::docker::{self, Described, HealthCheck, Runner, keys};
-use crate::toolkit::{Editor, Field, script};
+use crate::toolkit::{Editor, Field, note_defaults, script};
 
 /// The keys of a service that may have a `command` or a `test` somewhere under them.
 const OPEN_KEYS: &str = "annotations build depends_on deploy develop environment extra_hosts labels \
@@ -54,6 +54,17 @@ struct Service<'a, 'b> {
 
 /// With no `project`, `node` is the whole paste, which may be only a health check.
 pub fn read(name: &str, node: &Node, project: Option<&Project>, reading: &mut Reading<'_>) {
+    let (offered, commands) = (reading.values.offered.len(), reading.commands.len());
+    let implied = reading.implied.len();
+    read_commands(name, node, project, reading);
+    let own = reading.commands[commands..].iter_mut().chain(&mut reading.implied[implied..]);
+    // What is assumed of an image's ENTRYPOINT is no variable's default.
+    let defaulted =
+        reading.values.defaulted_since(offered).filter(|it| it.written.starts_with('$'));
+    note_defaults(own, &Variable::names(defaulted));
+}
+
+fn read_commands(name: &str, node: &Node, project: Option<&Project>, reading: &mut Reading<'_>) {
     let is_fragment = project.is_none();
     let Described { unit, check } = describe(name, node, project, reading);
     let mut service = Service {

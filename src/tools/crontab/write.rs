@@ -16,6 +16,7 @@ const DEFAULT: Target = Target {
     title: "crontab",
     card: "crontab",
     place: Place::Node,
+    has_windows: false,
     write: |job| write(job, false),
 };
 

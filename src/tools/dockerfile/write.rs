@@ -19,6 +19,7 @@ const DEFAULT: Target = Target {
     title: "CMD",
     card: "Dockerfile",
     place: Place::Container,
+    has_windows: false,
     write: |job| write(job, "CMD"),
 };
 

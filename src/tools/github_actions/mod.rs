@@ -37,6 +37,7 @@ pub static TOOL: Tool = Tool {
         title: "GitHub Actions",
         card: "GitHub Actions",
         place: Place::Runner,
+        has_windows: false,
         write: write_step,
     }],
     rules: &[],
@@ -101,7 +102,7 @@ fn write_step(job: &Job) -> Drafts {
         Shell::Sh if ci::survives_failures(job) => &["shell: sh {0}\n"],
         Shell::Bash if ci::survives_failures(job) => &["shell: bash {0}\n"],
         Shell::Sh => &["", "shell: sh\n", "shell: sh {0}\n"],
-        Shell::Bash => &["", "shell: bash {0}\n"],
+        Shell::Bash | Shell::Windows(_) => &["", "shell: bash {0}\n"],
     };
     let draft = |shell: &&str| {
         let step = [&step, *shell].concat();

@@ -2,7 +2,7 @@
 
 use crate::command::{Body, Draft, Fields, Job};
 use crate::syntax::yaml::write;
-use crate::text::Text;
+use crate::text::{Hole, Set, Text};
 use crate::toolkit::kubelet::{self, Object, Spelled, Syntax};
 use crate::toolkit::{YamlStyle, script};
 use crate::tools::Drafts;
@@ -57,7 +57,13 @@ fn container(job: &Job, argv: ListStyle<'_>) -> Drafts {
             documents.collect::<Vec<_>>().join("---\n")
         }
     };
-    Ok(vec![Draft { text, ..draft }])
+    // A variable that a Secret holds has a default there, and a placeholder has none.
+    let texts = job.texts();
+    let holes = texts.iter().flat_map(Text::holes);
+    let defaulted = holes.filter(|hole| job.defaults.contains_key(&hole.name));
+    let placeholders: Set<String> = defaulted.map(Hole::placeholder).collect();
+    let keeps_defaults = !placeholders.iter().any(|placeholder| text.contains(placeholder));
+    Ok(vec![Draft { text, keeps_defaults, ..draft }])
 }
 
 fn document(Object { kind, metadata, spec, .. }: Object) -> Fields {

@@ -7,7 +7,7 @@ use super::catalogue::{Exec, Setting};
 use super::evaluate::{Evaluator, Reach};
 use super::mend::Site;
 use super::value::{Data, Mark, Trail, Value};
-use super::{faults, provider, unit};
+use super::{faults, provider, unit, windows};
 use crate::command::{Command, Finding, Invocation, Passes, Place, Role, Severity, Shape};
 use crate::rules::{not_modelled, wrong_value_type};
 use crate::syntax::puppet::{Cause, Error};
@@ -149,7 +149,7 @@ fn context(
                 findings.extend(text.known().map(|_| finding.printing(error)));
             };
             if setting.name == "cwd" {
-                if !text.as_str().starts_with('/') && !is_windows_path(text.as_str()) {
+                if !text.as_str().starts_with('/') && !windows::is_path(text.as_str()) {
                     reject(
                         "`cwd` has to be an absolute path.",
                         "cwd must be a fully qualified path".into(),
@@ -186,13 +186,6 @@ fn faults_in(trail: &Trail, context: &Invocation) -> Vec<Finding> {
     trail.marks.iter().filter_map(fault).collect()
 }
 
-fn is_windows_path(text: &str) -> bool {
-    matches!(
-        text.trim_start_matches('"').as_bytes(),
-        [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', ..]
-    )
-}
-
 fn read_line(
     evaluator: &mut Evaluator<'_, '_>,
     line: &Line<'_>,
@@ -208,9 +201,10 @@ fn read_line(
     };
     offer_open_values(evaluator);
     let mut findings = faults_in(&evaluator.trail, context);
-    let on_windows = site.words.first().is_some_and(|first| is_windows_path(first.as_str()));
+    let runner = windows::runner(line.exec);
+    let has_drive = site.words.first().is_some_and(|first| windows::is_path(first.as_str()));
     let argv = match line.provider() {
-        "posix" | "shell" if !on_windows => {
+        "posix" | "shell" if runner.is_none() && !has_drive => {
             let argv = launch(line, &site.words, &mut command);
             findings.extend(faults::of_line(line, &site, &mut command));
             argv
@@ -226,10 +220,20 @@ fn read_line(
     site.argv = argv.clone();
     let shape = if line.value.is_array() { Shape::Given } else { Shape::Split };
     let is_cut = shape == Shape::Split && argv.len() > 1 && argv[0].span().is_some();
+    let on_windows = runner.zip(handed_over(line, &site.words));
     let line = if is_cut { site.words.first().cloned() } else { None };
-    command.invocations.push(Invocation { argv, shape, line, ..context.clone() });
+    command.invocations.push(Invocation { argv, shape, line, on_windows, ..context.clone() });
     command.mend_with(move |change| site.mend(change));
     (command, findings)
+}
+
+/// The line for a Windows provider, unless the resource has what Puppet cannot do there.
+fn handed_over(line: &Line<'_>, words: &[Text]) -> Option<Text> {
+    let is_posix = ["user", "group", "umask"].iter().any(|name| line.exec.get(name).is_some());
+    if is_posix || line.value.is_array() || line.setting.name == "*" {
+        return None;
+    }
+    words.first().cloned()
 }
 
 fn unseen(evaluator: &Evaluator<'_, '_>, value: &Value, name: &str) -> Text {

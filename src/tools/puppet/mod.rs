@@ -17,6 +17,7 @@ mod strings;
 mod unit;
 mod value;
 mod versions;
+mod windows;
 mod write;
 
 use std::mem::take;

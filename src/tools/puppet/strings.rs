@@ -119,9 +119,9 @@ impl<'a> Evaluator<'a, '_> {
         }
         let is_quoted =
             |origin: &Origin| matches!(origin, Origin::Filled(call) if call.shell_quoted);
-        let shell_quoted = text.origins().all(|(_, origin)| is_quoted(origin));
+        let shell_quoted = !text.is_empty() && text.origins().all(|(_, origin)| is_quoted(origin));
         let reference = self.hole(self.source(&node.range), written);
-        Text::filled(Hole { shell_quoted, ..reference }, &text)
+        self.reading.values.fill(Hole { shell_quoted, ..reference }, &text)
     }
 
     /// An item of an array. A word that a variable gives keeps its reference, so that a fix can
@@ -134,7 +134,8 @@ impl<'a> Evaluator<'a, '_> {
         if !is_variable || !text.is_one_plain_word() {
             return text;
         }
-        Text::filled(self.hole(source, self.document.slice(value.range.clone())), &text)
+        let reference = self.hole(source, self.document.slice(value.range.clone()));
+        self.reading.values.fill(reference, &text)
     }
 
     /// The value as Puppet prints it.

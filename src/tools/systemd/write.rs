@@ -12,6 +12,7 @@ pub const TARGETS: &[Target] = &[Target {
     title: "systemd",
     card: "systemd",
     place: Place::Node,
+    has_windows: false,
     write,
 }];
 
@@ -106,7 +107,8 @@ fn settings(settings: &Settings) -> String {
         }
     }
     if let Accepted::Only(statuses) = &settings.accepted {
-        let others: Vec<String> = statuses.iter().filter(|s| **s != 0).map(u8::to_string).collect();
+        let others: Vec<String> =
+            statuses.iter().filter(|s| **s != 0).map(u32::to_string).collect();
         lines += &format!("SuccessExitStatus={}\n", others.join(" "));
     }
     lines

@@ -12,6 +12,7 @@ use crate::syntax::hcl::{Block, Body, Document, Expr, Form};
 use crate::text::{Limit, Map, Span, listed};
 use crate::toolkit::hcl::eval::{Evaluator, Item, Outcome, Shape, Value};
 use crate::toolkit::hcl::words::Reader;
+use crate::toolkit::note_defaults;
 
 /// A body to read commands from.
 #[derive(Clone)]
@@ -114,7 +115,8 @@ impl<'a> Reader<'a, '_> {
         self.eval.check_syntax(&unit.range);
         // A container's commands share their unit, and have to go on sharing it.
         let mut repeated = Map::default();
-        let commands = reader(self);
+        let mut commands = reader(self);
+        note_defaults(&mut commands, &Vec::from_iter(self.eval.outcome.defaulted.iter().cloned()));
         for original in &commands {
             let mut command = original.clone();
             command.refusal = command.refusal.or_else(|| self.eval.outcome.refusal.clone());

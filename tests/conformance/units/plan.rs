@@ -66,6 +66,8 @@ pub struct Plan {
     pub items: &'static [&'static str],
     pub default: &'static str,
     pub condition: Option<Condition>,
+    /// Picks what Ansible asks of the first guard's result. The next guard has the next question.
+    pub question: usize,
 }
 
 pub struct Line {
@@ -110,8 +112,9 @@ impl Plan {
             path: dice.one_in(4).then_some("/opt/bin:/usr/local/bin:/usr/bin:/bin"),
             input,
             items,
-            default: dice.pick(&["dev", "/opt/x", "two words"]),
+            default: dice.pick(&["dev", "/opt/x", "two words", ""]),
             condition: dice.one_in(5).then(|| Condition::new(2, dice)),
+            question: dice.below(60),
             tag,
         }
     }

@@ -1,6 +1,6 @@
 //! A plan as a person would write it for each tool.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::plan::{ITEM, Line, Plan, TESTED_PARAMETERS, VARIABLE};
 
@@ -47,16 +47,38 @@ pub fn puppet(plan: &Plan) -> String {
     format!("class demo ({parameters}) {{\n{body}\n}}\ninclude demo\n")
 }
 
-pub fn ansible(plan: &Plan) -> String {
+/// What a task may ask of a check's result, `@`: those that hold when a guard would succeed, and
+/// those that hold when it would fail.
+const QUESTIONS: [[&str; 6]; 2] = [
+    [
+        "@.rc == 0",
+        "@ is succeeded",
+        "@.rc in [0, 2]",
+        "@.rc == 2",
+        "'e tw' in @.stdout",
+        "@.stdout == 'one two'",
+    ],
+    [
+        "@.rc != 0",
+        "@ is failed",
+        "@.rc > 1",
+        "'one two' not in @.stdout_lines",
+        "@.stdout | length > 0",
+        "@.stdout.find('two') == -1",
+    ],
+];
+
+/// A task with all that its checks share with it.
+fn ansible_task(plan: &Plan, line: &Line, input: Option<&str>, clauses: &[String]) -> Value {
     let variable = format!("{{{{ stage_name | default('{}') }}}}", plan.default);
     let template = |text: &str| text.replace(ITEM, "{{ item }}").replace(VARIABLE, &variable);
-    let Line { text, needs_shell } = &plan.main;
+    let Line { text, needs_shell } = line;
     let mut options = json!({ "cmd": template(text) });
     let given = [
         ("chdir", plan.directory.as_deref()),
         ("creates", plan.creates.first().copied()),
         ("removes", plan.removes),
-        ("stdin", plan.input),
+        ("stdin", input),
     ];
     for (name, value) in given {
         if let Some(value) = value {
@@ -71,6 +93,41 @@ pub fn ansible(plan: &Plan) -> String {
     if let Some(path) = plan.path {
         task["environment"]["PATH"] = json!(path);
     }
+    if !clauses.is_empty() {
+        task["when"] = json!(clauses);
+    }
+    task
+}
+
+/// The tasks that come before the main one. Each adds what it asks to `clauses`.
+fn ansible_checks(plan: &Plan, clauses: &mut Vec<String>) -> Vec<Value> {
+    if let ([], [_, file]) = (&plan.guards[..], &plan.creates[..]) {
+        clauses.push("not found.stat.exists".to_owned());
+        return vec![json!({ "stat": { "path": file }, "register": "found" })];
+    }
+    let mut guards: Vec<&(Line, bool)> = plan.guards.iter().collect();
+    guards.sort_by_key(|(_, passes)| *passes);
+    let mut checks = Vec::new();
+    for (number, (line, passes)) in guards.into_iter().enumerate() {
+        let question = QUESTIONS[usize::from(!passes)][(plan.question + number) % 6];
+        let prints = format!("({}\n) && echo one two", line.text);
+        let printing = Line { text: prints, needs_shell: true };
+        let line = if question.contains("stdout") { &printing } else { line };
+        let (mut check, result) =
+            (ansible_task(plan, line, None, clauses), format!("check_{number}"));
+        check["register"] = json!(result);
+        check["changed_when"] = json!(false);
+        check["ignore_errors"] = json!(true);
+        clauses.push(question.replace('@', &result));
+        checks.push(check);
+    }
+    checks
+}
+
+pub fn ansible(plan: &Plan) -> String {
+    let mut clauses = Vec::from_iter(plan.condition.iter().map(|it| it.ansible.clone()));
+    let mut tasks = if plan.items.is_empty() { ansible_checks(plan, &mut clauses) } else { vec![] };
+    let mut task = ansible_task(plan, &plan.main, plan.input, &clauses);
     if plan.accepted != [0] {
         task["register"] = json!("outcome");
         task["failed_when"] = json!(format!("outcome.rc not in {:?}", plan.accepted));
@@ -81,9 +138,7 @@ pub fn ansible(plan: &Plan) -> String {
         task["retries"] = json!(plan.tries - 1);
         task["delay"] = json!(0);
     }
-    if let Some(condition) = &plan.condition {
-        task["when"] = json!(condition.ansible);
-    }
+
     if plan.ignores_failure {
         task["ignore_errors"] = json!(true);
     }
@@ -93,7 +148,8 @@ pub fn ansible(plan: &Plan) -> String {
     if !plan.items.is_empty() {
         task["loop"] = json!(plan.items);
     }
-    serde_yaml::to_string(&[task]).unwrap()
+    tasks.push(task);
+    serde_yaml::to_string(&tasks).unwrap()
 }
 
 pub fn terraform(plan: &Plan) -> String {

@@ -56,7 +56,8 @@ pub struct Outcome {
     /// It rests on something that may be otherwise in a real run, such as a variable's default, so
     /// a failure proves nothing.
     pub assumed: bool,
-    pub defaulted: bool,
+    /// The variables that were taken at their default.
+    pub defaulted: Set<String>,
     pub failed: bool,
     pub refusal: Option<String>,
 }

@@ -122,7 +122,7 @@ impl<'a> Evaluator<'a, '_> {
             match self.reading.values.ask(&hole, has_default.then_some("taken at its default")) {
                 Some(given) => self.given(name, Text::filled(hole, &given.into())),
                 None => {
-                    self.outcome.defaulted |= has_default;
+                    self.outcome.defaulted.extend(has_default.then_some(hole.name));
                     self.defined("var", name, at)
                 }
             };
@@ -175,7 +175,7 @@ impl<'a> Evaluator<'a, '_> {
                 }
             };
         self.outcome.assumed |= outcome.assumed;
-        self.outcome.defaulted |= outcome.defaulted;
+        self.outcome.defaulted.extend(outcome.defaulted.iter().take(limits::ATTRIBUTES).cloned());
         self.outcome.refusal = self.outcome.refusal.take().or_else(|| outcome.refusal.clone());
         self.definitions.insert(key, Definition::Done(expr, value.clone(), outcome));
         Some(value)

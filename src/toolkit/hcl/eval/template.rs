@@ -126,7 +126,7 @@ impl<'a> Evaluator<'a, '_> {
         };
         let hole = self.hole(&gap, written);
         output.text.push(&match known {
-            Some(text) => Text::filled(hole, &text),
+            Some(text) => self.reading.values.fill(hole, &text),
             None => self.reading.values.resolve_expression(hole, gap.waits),
         });
     }

@@ -1,27 +1,75 @@
-//! A task's `when`, where it only tests variables and facts against what is written out.
+//! A task's `when`, as far as it asks about variables and facts.
 
-use super::{Keywords, flag};
+use super::Keywords;
+use super::clauses::Clause;
 use crate::command::{Condition, Literal, Meaning, Subject};
-use crate::syntax::jinja::{self, Expression, Operation, Value};
-use crate::text::{Stage, Text, listed};
+use crate::syntax::jinja::{Expression, Operation, Value};
+use crate::text::{Hole, Stage, Text, listed};
+use crate::toolkit::conditions;
+use crate::tools::ansible::results;
+use crate::tools::ansible::variables::{Trust, Variables};
 
 /// What modules return. No other tool has a task's result when it decides what to run.
 const OF_RESULTS: &str = "rc stdout stdout_lines stderr stderr_lines changed failed skipped stat \
     results matched status msg";
-use crate::tools::ansible::variables::{Trust, Variables};
+/// The tests of a result, and what reads a file or runs a command.
+const OF_THE_RUN: &str = "change failure success succeeded successful skip lookup query q";
+/// The operators, as they are said in the name of a variable that stands for a clause.
+const SAID: [(&str, &str); 6] = [
+    ("==", " is "),
+    ("!=", " is_not "),
+    (">=", " from "),
+    ("<=", " up_to "),
+    (">", " over "),
+    ("<", " under "),
+];
+const LONGEST_NAME: usize = 64;
 
-/// That of the task and of the blocks around it. `None` unless all of them are understood.
-pub fn of(keywords: &Keywords, variables: &mut Variables<'_, '_>) -> Option<Condition> {
-    let mut parts = Vec::new();
-    for (_, when) in keywords.0.iter().filter(|(name, _)| name == "when") {
-        let clauses = if when.is_list() { when.items().collect() } else { vec![when.clone()] };
-        for clause in clauses.iter().filter(|clause| flag(clause) != Some(true)) {
-            let source = format!("{{{{ {} }}}}", clause.text().known()?.trim());
-            let expression = jinja::lone_expression(&source.as_str().into())?;
-            parts.push(Reader { source: &source, variables }.condition(&expression)?);
+/// `None` where there are no clauses, or one asks about the run.
+pub fn of(
+    clauses: &[&Clause],
+    keywords: &Keywords,
+    variables: &mut Variables<'_, '_>,
+) -> Option<Condition> {
+    let offered = variables.reading.values.offered.len();
+    let read = |clause: &&Clause| {
+        if results::names(clause.text()).any(|name| variables.readers.is_result(name)) {
+            return None;
+        }
+        let tests = Reader { source: &clause.source, variables }.condition(&clause.expression);
+        tests.or_else(|| as_variable(clause, keywords, variables))
+    };
+    let parts: Option<Vec<Condition>> = clauses.iter().map(read).collect();
+    // A variable that is only in `when` changes no argv, so no value is asked for.
+    variables.reading.values.offered.truncate(offered);
+    Condition::all(parts?)
+}
+
+/// A new variable for a clause that no other tool can say, but that holds for the whole task.
+fn as_variable(
+    clause: &Clause,
+    keywords: &Keywords,
+    variables: &mut Variables<'_, '_>,
+) -> Option<Condition> {
+    let control = keywords.get("loop_control").map(|control| control.entries()).unwrap_or_default();
+    let is_of_turn = |name: &str| {
+        listed("item ansible_loop", name) || control.iter().any(|(_, own)| own.string() == name)
+    };
+    let is_of_run = |name: &str| listed(OF_RESULTS, name) || listed(OF_THE_RUN, name);
+    let text = clause.text();
+    if text.contains("{{") || results::names(text).any(|name| is_of_turn(name) || is_of_run(name)) {
+        return None;
+    }
+    let said = SAID.iter().fold(text.to_lowercase(), |text, (sign, word)| text.replace(sign, word));
+    let mut name = String::new();
+    for word in results::names(&said).filter(|word| !listed("bool default d int", word)) {
+        if name.is_empty() || name.len() + word.len() < LONGEST_NAME {
+            name = format!("{name} {word}");
         }
     }
-    Condition::all(parts)
+    let hole = Hole::new(Stage::Tool, &name, format!("{{{{ ({text}) }}}}").as_str().into());
+    let hole = variables.reading.values.names.distinct(hole, text);
+    Some(Condition::IsTrue(Subject { value: Text::hole(hole), default: None }))
 }
 
 struct Reader<'r, 'a, 'b> {
@@ -87,7 +135,11 @@ impl Reader<'_, '_, '_> {
         if ignores_case && choices.iter().any(|choice| choice.contains(char::is_uppercase)) {
             return None;
         }
-        let test = Condition::OneOf { subject: self.subject(value)?, choices, ignores_case };
+        let subject = self.subject(value)?;
+        if conditions::is_fact(&subject) && choices.iter().any(|it| is_ansible_name_of_system(it)) {
+            return None;
+        }
+        let test = Condition::OneOf { subject, choices, ignores_case };
         Some(if holds { test } else { test.negated() })
     }
 
@@ -114,15 +166,21 @@ impl Reader<'_, '_, '_> {
     }
 }
 
+/// Whether Facter calls the system otherwise.
+fn is_ansible_name_of_system(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["macosx", "win32nt", "microsoft", "opensuse"].iter().any(|start| name.starts_with(start))
+}
+
 /// What stands before `| filter`, or else all of it.
-fn unfiltered<'e>(expression: &'e Expression, filter: &str) -> &'e Expression {
+pub fn unfiltered<'e>(expression: &'e Expression, filter: &str) -> &'e Expression {
     match (&expression.operation, &expression.operands[..]) {
         (Operation::Filter(name), [value]) if name == filter => value,
         _ => expression,
     }
 }
 
-fn literal(expression: &Expression) -> Option<Literal> {
+pub fn literal(expression: &Expression) -> Option<Literal> {
     match &expression.operation {
         Operation::Constant(Value::Bool(truth)) => Some(Literal::Bool(*truth)),
         Operation::Constant(Value::Integer(number)) => Some(Literal::Integer(*number)),

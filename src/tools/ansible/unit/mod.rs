@@ -1,6 +1,15 @@
 //! What the keywords of a task, and those that it inherits, say of how it runs.
 
+mod checks;
+mod clauses;
 mod condition;
+mod handlers;
+mod question;
+
+pub use checks::{Asking, Earlier};
+pub use handlers::Handlers;
+
+use clauses::Clause;
 
 use super::call::{Call, FREE_FORM};
 use super::variables::{Trust, Variables};
@@ -8,7 +17,7 @@ use super::{expand, outcome};
 use crate::command::{Accepted, Environment, FileTest, OpenLoop, Output, Setting, Settings, Unit};
 use crate::syntax::jinja::Value;
 use crate::syntax::yaml::Node;
-use crate::text::{Hole, Stage, Text, listed};
+use crate::text::{Hole, Map, Set, Stage, Text, listed};
 
 /// Keywords that plays and blocks hand down, and that bear on a run.
 pub const INHERITED: &str = "when become become_user become_method become_flags become_exe \
@@ -44,11 +53,12 @@ pub fn settings(
     environment: &Environment,
     variables: &mut Variables<'_, '_>,
 ) -> Settings {
-    // A variable that is only in the name or in `when` changes no argv, so no value is asked for.
+    // A variable that is only in the name changes no argv, so no value is asked for.
     let offered = variables.reading.values.offered.len();
     let title =
         keywords.get("name").and_then(|name| variables.quietly(&name.text(), Trust::Template));
-    let condition = condition::of(keywords, variables);
+    let clauses = Clause::all(keywords).unwrap_or_default();
+    let condition = condition::of(&Vec::from_iter(&clauses), keywords, variables);
     variables.reading.values.offered.truncate(offered);
 
     let mut keyword = |name| variables.quietly(&keywords.get(name)?.text(), Trust::Template);
@@ -56,7 +66,9 @@ pub fn settings(
     if keywords.flag("become") == Some(true) {
         settings.user = Some(keyword("become_user").unwrap_or("root".into()));
     }
-    settings.timeout = keyword("timeout").filter(|seconds| seconds.as_str() != "0");
+    let limit = if waits_with_limit(keywords) { "async" } else { "timeout" };
+    settings.timeout = keyword(limit).filter(|seconds| seconds.as_str() != "0");
+    settings.tags = tags(keywords).unwrap_or_default();
     settings.accepted = outcome::accepted(keywords).unwrap_or_default();
     settings.tries = outcome::tries(keywords, &mut keyword);
     if keywords.flag("no_log") == Some(true) {
@@ -71,6 +83,25 @@ pub fn settings(
     settings.creates = file_test("creates").into_iter().collect();
     settings.removes = file_test("removes");
     settings
+}
+
+/// Whether `async` is only a time limit, because the task is polled until it ends.
+fn waits_with_limit(keywords: &Keywords) -> bool {
+    let is_positive = |poll: &Node| poll.string().parse::<u32>().is_ok_and(|seconds| seconds > 0);
+    keywords.get("async").is_some()
+        && keywords.get("timeout").is_none()
+        && keywords.get("poll").is_none_or(is_positive)
+}
+
+/// The task's own and those that it inherits, unless one is more than a name.
+fn tags(keywords: &Keywords) -> Option<Vec<String>> {
+    let mut tags = Set::default();
+    for (_, list) in keywords.0.iter().filter(|(name, _)| name == "tags") {
+        for item in handlers::strings(list) {
+            tags.extend(item.split(',').map(|tag| tag.trim().to_owned()));
+        }
+    }
+    tags.iter().all(|tag| Settings::is_plain_tag(tag)).then(|| Vec::from_iter(tags))
 }
 
 impl Variables<'_, '_> {
@@ -88,7 +119,9 @@ impl Variables<'_, '_> {
 /// Names every keyword and option. `result_is_used`: another task mentions what it registers.
 pub fn name_keys(call: &Call, keywords: &Keywords, result_is_used: bool, unit: &mut Unit) {
     let module = call.key.string();
-    for (name, value) in &keywords.0 {
+    // Each block may have a `when`, and they are all one key.
+    let last: Map<&String, &Node> = keywords.0.iter().map(|(name, value)| (name, value)).collect();
+    for (name, value) in last {
         let setting = match name.as_str() {
             "local_action" => Err("it runs where the target runs it, not on the controller"),
             name if name == module => Ok(Setting::Command),
@@ -165,20 +198,26 @@ fn keyword(
         "until" | "retries" => return Err("it is not repeated until that holds"),
         "no_log" if settings.output == Output::Never => Setting::Output,
         "no_log" => return Err("its arguments and its output may be logged"),
-        "when" | "changed_when" if flag(value) == Some(true) => Setting::Default,
+        "changed_when" if flag(value) == Some(true) => Setting::Default,
+        "when" if Clause::all(keywords).is_some_and(|all| all.is_empty()) => Setting::Default,
         "when" => Setting::Condition,
         "changed_when" => return Err("each run counts as a change"),
         "loop_control" => loop_control(value, unit)?,
         name if name == "loop" || name.starts_with("with_") => Setting::Loop,
         "listen" => Setting::Order,
+        "notify" if !settings.notifies.is_empty() => Setting::Notifies,
         "notify" => return Err("no handler runs after it"),
         "register" => return Err("nothing later can read its result"),
         "delegate_to" | "connection" | "delegate_facts" => {
             return Err("it runs where the target runs it, not on that host");
         }
         "run_once" => return Err("it runs on every host"),
+        "async" | "poll" if waits_with_limit(keywords) && settings.timeout.is_some() => {
+            Setting::Timeout
+        }
         "async" | "poll" => return Err("it runs in the foreground, with no limit on its time"),
         "check_mode" | "diff" => return Err("a dry run treats it as any other command"),
+        "tags" if !settings.tags.is_empty() => Setting::Tags,
         "tags" => return Err("it cannot be picked or skipped by tag"),
         "throttle" => return Err("any number of hosts may run it at once"),
         "any_errors_fatal" => return Err("a failure does not stop the other hosts"),

@@ -1,7 +1,7 @@
 //! A condition as the clauses of a `when`.
 
 use super::spelling::{Speller, string};
-use crate::command::{Condition, Job, Literal};
+use crate::command::{Condition, Job, Literal, Meaning};
 use crate::toolkit::conditions::{self, Logic};
 
 pub fn clauses(job: &Job, speller: &Speller) -> Vec<String> {
@@ -15,6 +15,14 @@ pub fn clauses(job: &Job, speller: &Speller) -> Vec<String> {
 
 fn test(test: &Condition, holds: bool, job: &Job, speller: &Speller) -> String {
     let Some(subject) = test.subject() else { return String::new() };
+    if let Some(hole) = subject.value.only_hole()
+        && job.is_home
+        && Meaning::of(hole) == Meaning::WorkedOut
+    {
+        let written = hole.written.as_str();
+        let clause = written.strip_prefix("{{ (").and_then(|rest| rest.strip_suffix(") }}"));
+        return clause.unwrap_or(written).to_owned();
+    }
     let mut value = speller.subject(subject);
     match &subject.default {
         Some(Literal::Bool(truth)) => value += &format!(" | default({truth})"),

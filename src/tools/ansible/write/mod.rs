@@ -4,11 +4,12 @@ mod condition;
 mod module;
 mod spelling;
 mod tasks;
+mod windows;
 
 pub use module::line;
 
 use super::expand;
-use crate::command::{Job, Role, Setting};
+use crate::command::{Job, Role, Setting, Windows};
 use crate::text::Text;
 use crate::toolkit::lower::{Account, lower};
 use crate::tools::Drafts;
@@ -33,13 +34,19 @@ pub fn shell(job: &Job) -> Drafts {
 }
 
 fn write(job: &Job, form: Form) -> Drafts {
-    let job = &lower(job, &native(job), Account::Unknown);
+    let job = &match job.windows() {
+        Some(runner) => windows::prepared(job, runner)?,
+        None => lower(job, &native(job), Account::Unknown),
+    };
     let draft = |spelling, merging| {
         let speller = Speller::new(job, spelling);
         let mut draft = job.draft(String::new());
         draft.text = tasks::all(job, form, merging, &speller, &mut draft);
-        let mut jobs = job.parts_in(Role::Guard).map(|guard| &guard.job).chain([job]);
-        if jobs.any(|job| module::turns_expansion_off(job, form)) {
+        let is_powershell = job.windows() == Some(Windows::PowerShell);
+        if is_powershell && job.guards_and_self().any(|job| windows::needs_cmd(job, &speller)) {
+            draft.notes.push("`cmd` needs ansible.windows 3.4 or later.".to_owned());
+        }
+        if job.guards_and_self().any(|job| module::turns_expansion_off(job, form)) {
             draft.notes.push("`expand_argument_vars` needs ansible-core 2.16 or later.".to_owned());
         }
         speller.claim(draft)
@@ -59,6 +66,7 @@ fn native(job: &Job) -> Vec<Setting> {
     use Setting::{Accepted, Environment, Group, Input, Loop, Notified, Output, Timeout, Tries};
     let mut native = vec![Accepted, Environment, Group, Input, Loop, Notified, Output, Timeout];
     native.extend([Tries, Setting::User, Setting::OpenEnvironment, Setting::Condition]);
+    native.extend([Setting::Notifies, Setting::Tags]);
     // Nothing stops the module from expanding a path.
     let is_exact = |path: &Text| !expand::would_expand(path.as_str());
     if job.cwd.as_ref().is_none_or(is_exact) {

@@ -1,6 +1,7 @@
 //! The `command` or `shell` entry of a task.
 
 use super::spelling::Speller;
+use super::windows;
 use crate::command::{Body, FileTest, Items, Job, Meaning, Shell};
 use crate::syntax::shell;
 use crate::text::{Exposure, Hole, Piece, Text};
@@ -16,6 +17,9 @@ pub enum Form {
 
 /// `files` is the job whose `creates` and `removes` apply, which for a guard is its unit's.
 pub fn entry(job: &Job, files: &Job, form: Form, speller: &Speller) -> String {
+    if let Some(runner) = job.windows() {
+        return windows::entry(job, runner, files, speller);
+    }
     let form = if form == Form::Simplest { simplest(job) } else { form };
     let mut options = String::new();
     let mut option = |name: &str, value: &str| options += &format!("    {name}: {value}\n");
@@ -61,6 +65,7 @@ pub fn entry(job: &Job, files: &Job, form: Form, speller: &Speller) -> String {
 pub fn turns_expansion_off(job: &Job, form: Form) -> bool {
     let form = if form == Form::Simplest { simplest(job) } else { form };
     form != Form::Shell
+        && job.windows().is_none()
         && job.argv().iter().chain(items(job)).any(|word| expand::would_expand(word.as_str()))
 }
 
@@ -90,6 +95,7 @@ pub fn has_bare_pipe(job: &Job, form: Form) -> bool {
     let (_, script) = job.script();
     let sets_pipefail = |line: &str| line.starts_with("set -") && line.contains("o pipefail");
     is_shell
+        && job.windows().is_none()
         && script.as_str().replace("||", "").contains('|')
         && !script.as_str().lines().any(sets_pipefail)
 }
@@ -133,7 +139,7 @@ pub fn line(words: &[Text]) -> Text {
 }
 
 /// Whether the free-form splitter leaves the text as it is, and ansible-lint sees no option in it.
-fn suits_free_form(template: &str) -> bool {
+pub fn suits_free_form(template: &str) -> bool {
     const OPTIONS: [&str; 6] = ["chdir=", "creates=", "executable=", "removes=", "stdin=", "warn="];
     let text = Text::from(template);
     let split = free_form::split(&text);

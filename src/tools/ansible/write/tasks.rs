@@ -12,6 +12,8 @@ use crate::text::{Piece, Text};
 use crate::toolkit::conditions;
 
 const MOST_CONDITIONS: usize = 3;
+/// The number of a loop's turn, by which it finds its own check's result.
+const TURN: &str = "turn_number";
 const SUDO_FLAGS: &str = "-H -S -n";
 const HANDLERS: &str = "# Under `handlers:`, or in a role's handlers/main.yml.\n";
 
@@ -47,6 +49,8 @@ pub fn all(
         let number = if count > 1 { format!("_{number}") } else { String::new() };
         let result = format!("{}_check{number}", tasks.result);
         written.push(tasks.check(&guard.job, &number, &result, &conditions));
+        let result =
+            if job.repeat.is_some() { format!("{result}.results[{TURN}]") } else { result };
         let test = if guard.command.passes == Passes::OnSuccess { "==" } else { "!=" };
         // A check that has run stands for all of those before it, so a long list need not grow.
         if conditions.len() >= MOST_CONDITIONS {
@@ -99,10 +103,11 @@ impl Tasks<'_> {
         let mut task = self.start(&format!("Check{} for: ", number.replace('_', " ")), guard);
         task += &module::entry(guard, self.job, self.form, self.speller);
         task += &self.context(guard);
-        task += &when(conditions);
+        task += &self.turns();
+        task += &one_or_list("when", conditions);
         task += &format!("  register: {result}\n");
         task += "  changed_when: false\n  failed_when: false\n  check_mode: false\n";
-        task + &self.listen()
+        task + &self.picking()
     }
 
     fn main(&self, conditions: &[String]) -> String {
@@ -110,14 +115,16 @@ impl Tasks<'_> {
         let mut task = self.start("", job);
         task += &module::entry(job, job, self.form, self.speller);
         task += &self.context(job);
-        task.extend(job.repeat.as_ref().map(|repeat| self.repeat(repeat)));
-        task += &when(conditions);
+        task += &self.turns();
+        task += &one_or_list("when", conditions);
         task += &self.outcome();
         // With one of these, the module knows by itself whether it changed anything.
         if settings.creates.is_empty() && settings.removes.is_none() {
             task += "  changed_when: true\n";
         }
-        task + &self.listen()
+        let handlers: Vec<String> = settings.notifies.iter().map(|it| it.name.clone()).collect();
+        task += &one_or_list("notify", &handlers);
+        task + &self.picking()
     }
 
     fn show_output(&self) -> String {
@@ -126,7 +133,7 @@ impl Tasks<'_> {
         format!(
             "- name: {}\n  ansible.builtin.debug:\n    var: {result}.{shown}\n  when: {result}.{shown} is defined\n{}",
             self.name_after("Show the output of: "),
-            self.listen()
+            self.picking()
         )
     }
 
@@ -147,11 +154,14 @@ impl Tasks<'_> {
         self.name.words.trim_end_matches(|c: char| !c.is_alphanumeric()).into()
     }
 
-    fn listen(&self) -> String {
-        if !self.job.settings.only_when_notified {
-            return String::new();
+    /// What each of the unit's tasks ends with, so that they all run or none does.
+    fn picking(&self) -> String {
+        let settings = &self.job.settings;
+        let mut keywords = one_or_list("tags", &settings.tags);
+        if settings.only_when_notified {
+            keywords += &format!("  listen: {}\n", write::scalar(self.topic().as_str()));
         }
-        format!("  listen: {}\n", write::scalar(self.topic().as_str()))
+        keywords
     }
 
     /// What a guard's task and the main one both have.
@@ -208,6 +218,15 @@ impl Tasks<'_> {
                 format!("  environment:\n    - {}", items.collect::<Vec<_>>().join("    - "))
             }
         }
+    }
+
+    /// Only on Windows, where they cannot become shell, does a loop keep its checks.
+    fn turns(&self) -> String {
+        let Some(repeat) = &self.job.repeat else { return String::new() };
+        if self.job.parts_in(Role::Guard).next().is_none() {
+            return self.repeat(repeat);
+        }
+        format!("{}  loop_control:\n    index_var: {TURN}\n", self.repeat(repeat))
     }
 
     fn repeat(&self, repeat: &Loop) -> String {
@@ -272,8 +291,8 @@ impl Tasks<'_> {
     }
 }
 
-fn failure(result: &str, statuses: &[u8], settings: &Settings) -> String {
-    let list: Vec<String> = statuses.iter().map(u8::to_string).collect();
+fn failure(result: &str, statuses: &[u32], settings: &Settings) -> String {
+    let list: Vec<String> = statuses.iter().map(u32::to_string).collect();
     let test = format!("{result}.rc not in [{}]", list.join(", "));
     // The module gives status 0, and no change, where a file has made it skip the command.
     let may_skip = !settings.creates.is_empty() || settings.removes.is_some();
@@ -284,11 +303,11 @@ fn failure(result: &str, statuses: &[u8], settings: &Settings) -> String {
     }
 }
 
-fn when(conditions: &[String]) -> String {
-    match conditions {
+fn one_or_list(keyword: &str, items: &[String]) -> String {
+    match items {
         [] => String::new(),
-        [only] => format!("  when: {}\n", write::scalar(only)),
-        _ => format!("  when:\n{}", write::block_list(conditions, 4)),
+        [only] => format!("  {keyword}: {}\n", write::scalar(only)),
+        _ => format!("  {keyword}:\n{}", write::block_list(items, 4)),
     }
 }
 

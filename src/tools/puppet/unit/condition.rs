@@ -148,13 +148,30 @@ impl<'a> Reader<'_, 'a, '_> {
             Literal::String(string) => Some(string),
             _ => None,
         };
-        let choices = choices.iter().map(string).collect::<Option<_>>()?;
+        let choices: Vec<String> = choices.iter().map(string).collect::<Option<_>>()?;
         let mut subject = self.subject(value)?;
         // A parameter that is left unset equals no string.
         if self.is_unset_by_default(value) {
             subject.default = Some(Literal::String(String::new()));
         }
-        Some(Condition::OneOf { subject, choices, ignores_case: true })
+        let one_of = |subject, choices| Condition::OneOf { subject, choices, ignores_case: true };
+        let Some(Meaning::Fact(fact)) = subject.value.only_hole().map(Meaning::of) else {
+            return Some(one_of(subject, choices));
+        };
+        // Other tools call these systems otherwise, and their families alike.
+        let is_family = |choice: &String| {
+            let pair = (fact.facter, &*choice.to_ascii_lowercase());
+            matches!(pair, ("os.name", "darwin") | ("os.name" | "kernel", "windows"))
+        };
+        let (families, others): (Vec<String>, Vec<String>) =
+            choices.into_iter().partition(is_family);
+        if families.is_empty() {
+            return Some(one_of(subject, others));
+        }
+        let family = "$facts['os']['family']";
+        let value = Text::hole(self.evaluator.hole(family, family.into()));
+        let of_family = one_of(Subject { value, default: None }, families);
+        Some(if others.is_empty() { of_family } else { of_family.or(one_of(subject, others)) })
     }
 
     fn is_unset_by_default(&self, variable: &Range<usize>) -> bool {

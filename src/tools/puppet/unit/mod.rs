@@ -5,8 +5,9 @@ mod condition;
 use super::catalogue::{Exec, Setting as Attribute};
 use super::evaluate::{Evaluator, Reach};
 use super::value::{Data, Mark, Value};
+use super::windows;
 use crate::command::{
-    Accepted, Condition, FileTest, Output, Setting, Settings, Tries, Unit, Variable,
+    Accepted, Condition, FileTest, Output, Setting, Settings, Tries, Unit, Variable, Windows,
 };
 use crate::text::{Set, Text, listed};
 
@@ -87,11 +88,7 @@ impl Reader<'_, '_, '_> {
             "onlyif" | "unless" => Setting::Guard,
             "refresh" => Setting::Hook,
             "environment" => self.environment(value)?,
-            "path" => {
-                let directories = self.texts(value);
-                self.settings.path = Some(Text::join(&directories, ":"));
-                Setting::Path
-            }
+            "path" => self.path(value),
             "user" => {
                 self.settings.user = Some(self.text(value));
                 Setting::User
@@ -125,9 +122,8 @@ impl Reader<'_, '_, '_> {
                 None => return Err("it runs every time, whatever that value is"),
             },
             "logoutput" => self.output(value)?,
-            "require" | "before" | "notify" | "subscribe" | "stage" => Setting::Order,
-            "alias" => return Err("nothing can refer to it by that name"),
-            "tag" => return Err("it cannot be picked by that tag"),
+            "require" | "before" | "notify" | "subscribe" | "stage" | "alias" => Setting::Order,
+            "tag" => self.tags(value).ok_or("it cannot be picked by that tag")?,
             "noop" if flag(value) == Some(false) => Setting::Default,
             "noop" => return Err("it really runs"),
             "schedule" => return Err("it runs at any time"),
@@ -135,6 +131,17 @@ impl Reader<'_, '_, '_> {
             "*" => return Err("the attributes that the hash holds are missing"),
             _ => Setting::Other,
         })
+    }
+
+    fn path(&mut self, value: &Value) -> Setting {
+        let separator = match windows::runner(self.exec) {
+            // That provider takes no notice of it.
+            Some(Windows::PowerShell) => return Setting::Default,
+            Some(Windows::CommandLine) => ";",
+            None => ":",
+        };
+        self.settings.path = Some(Text::join(&self.texts(value), separator));
+        Setting::Path
     }
 
     /// The variables themselves are in each invocation.
@@ -161,13 +168,21 @@ impl Reader<'_, '_, '_> {
 
     fn returns(&mut self, value: &Value) -> Result<Setting, &'static str> {
         let status = |item: &Value| item.known()?.parse().ok();
-        let statuses: Option<Vec<u8>> = value.flattened().into_iter().map(status).collect();
+        let statuses: Option<Vec<u32>> = value.flattened().into_iter().map(status).collect();
         self.settings.accepted = Accepted::only(statuses.ok_or("only status 0 counts as success")?);
         Ok(if self.settings.accepted == Accepted::Zero {
             Setting::Default
         } else {
             Setting::Accepted
         })
+    }
+
+    fn tags(&mut self, value: &Value) -> Option<Setting> {
+        let tag = |item: &Value| {
+            item.known().filter(|tag| Settings::is_plain_tag(tag)).map(str::to_owned)
+        };
+        self.settings.tags = value.flattened().into_iter().map(tag).collect::<Option<_>>()?;
+        Some(Setting::Tags)
     }
 
     fn tries(&mut self) -> Setting {

@@ -4,12 +4,15 @@ mod condition;
 mod resource;
 mod spelling;
 
+use std::mem::take;
+
 use super::provider;
 use crate::command::{
-    Accepted, Body, FileTest, Job, Meaning, Output, Passes, Place, Role, Setting, Shell,
+    Accepted, Body, Draft, FileTest, Handler, Job, Meaning, Output, Passes, Place, Role, Setting,
+    Shell,
 };
-use crate::text::{Exposure, Text};
-use crate::toolkit::lower::{Account, file_test, lower};
+use crate::text::{Exposure, Text, listed};
+use crate::toolkit::lower::{Account, file_test, lower, statement};
 use crate::tools::{Drafts, Target};
 use spelling::Speller;
 
@@ -28,6 +31,7 @@ const DEFAULT: Target = Target {
     title: "Puppet",
     card: "Puppet",
     place: Place::Node,
+    has_windows: false,
     write: |job| write(job, Form::Simplest, "command"),
 };
 
@@ -54,10 +58,17 @@ fn write(job: &Job, form: Form, attribute: &'static str) -> Drafts {
     job.share_environment();
     job.forbid_nul()?;
     let mut jobs = file_guards(&mut job);
+    let mut claims = take(&mut job.lowered);
     for guard in job.parts_in(Role::Guard) {
         let name = if guard.command.passes == Passes::OnSuccess { "onlyif" } else { "unless" };
-        jobs.push((name, guard.job.clone()));
+        let mut own = guard.job.clone();
+        if guard.command.check.as_ref().is_some_and(|it| it.success.is_status_zero()) {
+            allow_missing_program(&mut own, &mut claims);
+        }
+        jobs.push((name, own));
     }
+    claims.assumptions.extend(job.settings.notifies.iter().map(handler_clause));
+    job.lowered = claims;
     jobs.insert(0, (attribute, job.clone()));
     let mut commands = Commands::new();
     for (name, job) in &jobs {
@@ -84,17 +95,44 @@ fn write(job: &Job, form: Form, attribute: &'static str) -> Drafts {
     Ok(drafts)
 }
 
+/// A check often asks whether a program is there, and Puppet fails a resource whose guard ends with
+/// status 127.
+fn allow_missing_program(guard: &mut Job, claims: &mut Draft) {
+    const ALWAYS_THERE: &str = "[ test grep egrep fgrep ls stat cat cmp diff id getent which pgrep";
+    let (shell, script) = guard.script();
+    let last = script.as_str().trim_end().rsplit(" | ").next().unwrap_or_default();
+    let program = last.split(' ').next().and_then(|path| path.rsplit('/').next());
+    if !last.contains([';', '&', '\n'])
+        && !last.contains("||")
+        && program.is_some_and(|it| listed(ALWAYS_THERE, it))
+    {
+        return;
+    }
+    let script = Text::concat([&statement(guard, shell), &" || exit 1".into()]);
+    guard.body = Body::Script(shell, script);
+
+    let note = "`|| exit 1` keeps a missing program from failing the resource.";
+    claims.notes.push(note.to_owned());
+}
+
+fn handler_clause(Handler { name, service }: &Handler) -> String {
+    match service {
+        Some(service) => format!("the catalogue has the service `{service}`"),
+        None => format!("the handler `{name}` is an `exec` of that title, with `refreshonly`"),
+    }
+}
+
 fn native(job: &Job, attribute: &str) -> Vec<Setting> {
     use Setting::{Creates, Environment, Group, Guard, Loop, Notified, Removes, Timeout, Umask};
     let mut native = vec![Environment, Group, Setting::User, Timeout, Umask, Loop];
-    native.push(Setting::Condition);
+    native.extend([Setting::Condition, Setting::Tags]);
     if job.cwd.as_ref().is_none_or(is_absolute) {
         native.push(Setting::Directory);
     }
     if attribute != "command" {
         return native;
     }
-    native.extend([Creates, Removes, Guard, Notified, Setting::Tries]);
+    native.extend([Creates, Removes, Guard, Notified, Setting::Notifies, Setting::Tries]);
     if job.settings.accepted != Accepted::Any {
         native.push(Setting::Accepted);
     }
@@ -114,15 +152,21 @@ fn file_guards(job: &mut Job) -> Vec<(&'static str, Job)> {
     let is_native = |test: &FileTest| is_absolute(&test.path) && !test.is_pattern;
     let (native, others) = job.settings.creates.iter().cloned().partition(is_native);
     job.settings.creates = native;
-    let removes = job.settings.removes.take();
-    let tests = Vec::into_iter(others).map(|test| ("unless", test));
-    let tests: Vec<_> = tests.chain(removes.map(|test| ("onlyif", test))).collect();
+    // Each with its attribute, and whether it has to succeed where the file is missing.
+    let mut tests: Vec<_> = Vec::into_iter(others).map(|test| ("unless", false, test)).collect();
+    // Puppet tries `unless` before `onlyif`, and no other guard may run before this one.
+    let has_unless = job.parts_in(Role::Guard).any(|it| it.command.passes == Passes::OnFailure);
+    let name = if has_unless { "unless" } else { "onlyif" };
+    tests.extend(job.settings.removes.take().map(|test| (name, has_unless, test)));
     if !tests.is_empty() {
         job.lowered.helpers.extend(["test", "ls"]);
     }
-    let guard = |(name, test): (&'static str, FileTest)| {
+    let guard = |(name, is_negated, test): (&'static str, bool, FileTest)| {
         let body = if test.is_pattern {
-            Body::Script(Shell::Sh, file_test(&test))
+            let negation = if is_negated { "! " } else { "" };
+            Body::Script(Shell::Sh, Text::concat([&negation.into(), &file_test(&test)]))
+        } else if is_negated {
+            Body::Argv(vec!["test".into(), "!".into(), "-e".into(), test.path])
         } else {
             Body::Argv(vec!["test".into(), "-e".into(), test.path])
         };

@@ -2,7 +2,7 @@
 
 use super::spelling::Speller;
 use super::{Commands, PATH, Value, condition};
-use crate::command::{Accepted, Condition, Invocation, Items, Job, Loop, Options, Output};
+use crate::command::{Accepted, Condition, Handler, Invocation, Items, Job, Loop, Options, Output};
 use crate::process::{Allowance, Kind, Tracer};
 use crate::syntax::yaml::write;
 use crate::text::{Set, Text};
@@ -201,7 +201,7 @@ fn settings(job: &Job, needs_path: bool, speller: &Speller) -> Vec<(&'static str
         None => {}
     }
     if let Accepted::Only(statuses) = &settings.accepted {
-        let statuses: Vec<String> = statuses.iter().map(u8::to_string).collect();
+        let statuses: Vec<String> = statuses.iter().map(u32::to_string).collect();
         attributes.push(("returns", one_or_array(&statuses)));
     }
     if let Some(tries) = &settings.tries {
@@ -215,6 +215,18 @@ fn settings(job: &Job, needs_path: bool, speller: &Speller) -> Vec<(&'static str
     }
     if settings.output != Output::Usual {
         attributes.push(("logoutput", (settings.output == Output::Always).to_string()));
+    }
+    let string = |text: &String| speller.quote(&text.as_str().into());
+    let reference = |handler: &Handler| match &handler.service {
+        Some(service) => format!("Service[{}]", string(service)),
+        None => format!("Exec[{}]", string(&handler.name)),
+    };
+    let notified: Vec<String> = settings.notifies.iter().map(reference).collect();
+    for (name, items) in [("notify", notified), ("tag", settings.tags.iter().map(string).collect())]
+    {
+        if !items.is_empty() {
+            attributes.push((name, one_or_array(&items)));
+        }
     }
     attributes
 }

@@ -1,8 +1,8 @@
 """Runs tasks through ansible-core's own classes, in this process.
 
 The loader, the task parser, the variable manager, the task executor, the action plugins and the
-`command` module are the real ones. The only shortcut is that the module's `main` is called here,
-where Ansible would pack it up and start another Python.
+`command` and `stat` modules are the real ones. The only shortcut is that a module's `main` is called
+here, where Ansible would pack it up and start another Python.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ plugins.init_plugin_loader()
 from ansible.executor.task_executor import TaskExecutor  # noqa: E402
 from ansible.inventory.manager import InventoryManager  # noqa: E402
 from ansible.module_utils import basic  # noqa: E402
-from ansible.modules import command  # noqa: E402
+from ansible.modules import command, stat  # noqa: E402
 from ansible.parsing.dataloader import DataLoader  # noqa: E402
 from ansible.playbook.play import Play  # noqa: E402
 from ansible.playbook.play_context import PlayContext  # noqa: E402
@@ -41,7 +41,8 @@ else:
     from ansible.module_utils.testing import patch_module_args
 
 
-def execute_module(action, module_name, task_vars, **_):
+def execute_module(action, task_vars, module_name=None, **_):
+    module_name = module_name or action._task.action
     arguments, environment = action._task.args, {}
     action._update_module_args(module_name, arguments, task_vars)
     action._compute_environment_string(environment)
@@ -49,10 +50,13 @@ def execute_module(action, module_name, task_vars, **_):
     output, directory = io.StringIO(), os.getcwd()
     with patch_module_args(arguments), mock.patch.dict(os.environ, variables):
         with contextlib.redirect_stdout(output), contextlib.suppress(SystemExit):
-            command.main()
+            (stat if module_name.endswith("stat") else command).main()
     os.chdir(directory)
     result = json.loads(output.getvalue())
-    return {key: result[key] for key in ("failed", "changed", "msg", "rc") if key in result}
+    if "stdout" in result:
+        result["stdout_lines"] = result["stdout"].splitlines()
+    kept = ("failed", "changed", "msg", "rc", "stdout", "stdout_lines", "stat")
+    return {key: result[key] for key in kept if key in result}
 
 
 class Run:
