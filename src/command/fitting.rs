@@ -102,6 +102,9 @@ impl Level {
 pub enum Feature {
     Port(Port),
     Mount(Mount),
+    /// A device of the machine, which it may also open.
+    Device(Mount),
+    Route(Box<Route>),
     Limit(Amount),
     Reservation(Amount),
     Switch(Switch),
@@ -127,6 +130,18 @@ pub struct Port {
     /// The port of the machine that leads to it. It is empty where Docker picks one.
     pub published: Option<Text>,
     pub address: Option<Text>,
+}
+
+/// The requests that a proxy hands to a port of the container.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub name: String,
+    pub hosts: Vec<Text>,
+    /// What their paths start with.
+    pub prefix: Option<Text>,
+    pub port: Text,
+    /// As Traefik names them for a router.
+    pub options: Vec<(String, Text)>,
 }
 
 #[derive(Clone, Debug)]
@@ -216,7 +231,13 @@ impl Feature {
             Self::Port(Port { number, published, address, .. }) => {
                 [number].into_iter().chain(published).chain(address).collect()
             }
-            Self::Mount(Mount { target, storage, .. }) => match storage {
+            Self::Route(route) => {
+                let Route { hosts, prefix, port, options, .. } = &mut **route;
+                let options = options.iter_mut().map(|(_, value)| value);
+                hosts.iter_mut().chain(prefix).chain([port]).chain(options).collect()
+            }
+            Self::Mount(Mount { target, storage, .. })
+            | Self::Device(Mount { target, storage, .. }) => match storage {
                 Storage::Host(path) | Storage::Project(path) => vec![target, path],
                 _ => vec![target],
             },

@@ -26,8 +26,8 @@ pub use container::{Container, Event, Fields, Phase, Restart, Timing, Trigger};
 pub use draft::Draft;
 pub use finding::{Example, Finding, Fix, Rule, Severity};
 pub use fitting::{
-    Amount, Definition, Entry, Feature, Fitting, Level, Mount, Pod, Port, Pull, Service, Storage,
-    Switch, Table, Valued, Workload,
+    Amount, Definition, Entry, Feature, Fitting, Level, Mount, Pod, Port, Pull, Route, Service,
+    Storage, Switch, Table, Valued, Workload,
 };
 pub use host::{Basis, Cron, Fate, Host, System};
 pub use job::{Body, Items, Job, Loop, Part, Shell, Windows};

@@ -89,7 +89,8 @@ fn a_container_comes_back_from_terraform_as_it_left() {
 
 #[test]
 fn what_compose_cannot_hold_is_named() {
-    let compose = converted("compose", &format!("{POD}ports: [{{containerPort: 80}}]\n"));
+        let pod = POD.replace("httpGet: {path: /ready, ", "tcpSocket: {");
+    let compose = converted("compose", &format!("{pod}ports: [{{containerPort: 80}}]\n"));
     assert_eq!(compose["verdict"], "partial");
     assert_eq!(compose["dropped"], json!(["readinessProbe"]));
     let service = yaml("compose", POD);
@@ -120,7 +121,8 @@ fn a_default_stays_a_default_where_the_target_has_variables() {
     assert_eq!(yaml("compose", service)["environment"]["MODE"], "${MODE:-fast}");
     let terraform = converted("terraform-kubernetes", service);
     assert!(terraform["text"].as_str().unwrap().contains("default = \"fast\""), "{terraform}");
-    assert_eq!(yaml("kubernetes", service)["env"][0]["value"], "fast");
+    let secret = json!({"secretKeyRef": {"name": "s-env", "key": "MODE"}});
+    assert_eq!(yaml("kubernetes", service)["env"][0]["valueFrom"], secret);
     assert_eq!(converted("kubernetes", service)["verdict"], "conditional");
 
     let terraform = "variable \"mode\" {\n  default = \"a$\"\n}\n\

@@ -12,5 +12,6 @@ mod repositories;
 mod settings;
 mod sharing;
 mod support;
+mod surroundings;
 mod unread;
 mod values;

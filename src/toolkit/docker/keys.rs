@@ -57,7 +57,10 @@ const LOSSES: [(&str, &str); 24] = [
     ("build", "nothing builds its image"),
     ("tty stdin stdinopen interactive", "it has no terminal or open input"),
     ("extends", "it lacks what it inherits"),
-    ("labels label annotations dockerlabels", "it lacks some of that metadata"),
+    (
+        "labels label annotations dockerlabels",
+        "it lacks some of that metadata, and what a proxy makes of it",
+    ),
     ("replicas scale", "only one copy of it runs"),
     ("namespace", "it is in no namespace"),
     ("strategy updatestrategy updateconfig", "it is replaced in the target's default way"),

@@ -1,7 +1,9 @@
 //! What the writers of containers share.
 
-use crate::command::{Body, Draft, Event, Job, Part, Setting, Shell, Start, Timing, Trigger};
-use crate::text::{Hole, Stage, Text};
+use crate::command::{
+    Body, Definition, Draft, Event, Fields, Job, Part, Setting, Shell, Start, Timing, Trigger,
+};
+use crate::text::{Hole, Stage, Text, listed};
 
 /// The job's argv, with `sh` for a bash that its host lacks. Reading back shows if that will do.
 pub fn argv(job: &Job) -> Vec<Text> {
@@ -69,10 +71,12 @@ pub fn parts_on(job: &Job, event: Event) -> impl Iterator<Item = (&Part, Trigger
 }
 
 /// Docker has one check, so it gets the probe that is most like one.
-pub fn health_check<'a>(job: &'a Job, draft: &mut Draft) -> Option<(&'a Job, Timing)> {
+pub fn health_check(job: &Job, draft: &mut Draft) -> Option<(Job, Timing)> {
     let events = [Event::Readiness, Event::Liveness, Event::Startup];
-    let (part, Trigger { event, timing }) =
-        events.into_iter().find_map(|event| parts_on(job, event).next())?;
+    let commands = events.into_iter().filter_map(|event| parts_on(job, event).next());
+    let command = commands.map(|(part, trigger)| (part.job.clone(), trigger)).next();
+    let (check, Trigger { event, timing }) =
+        command.or_else(|| events.into_iter().find_map(|event| request(job, event, draft)))?;
     draft.carried.push(Setting::Event(event));
     if event != Event::Readiness {
         let clause = "something restarts the container when it is unhealthy, which Docker does not";
@@ -86,7 +90,45 @@ pub fn health_check<'a>(job: &'a Job, draft: &mut Draft) -> Option<(&'a Job, Tim
         let note = "The check also runs in its start period, where a failure does not count.";
         draft.notes.push(note.to_owned());
     }
-    Some((&part.job, timing))
+    Some((check, timing))
+}
+
+/// A probe's `httpGet`, as a call of curl. Both take a status below 400 for success, and neither
+/// checks a certificate.
+fn request(job: &Job, event: Event, draft: &mut Draft) -> Option<(Job, Trigger)> {
+    job.start.as_ref()?;
+    let (trigger, action) =
+        job.settings.container.requests.iter().find(|it| it.0.event == event)?;
+    let request = action.get("httpGet")?;
+    if !request.entries().iter().all(|(key, _)| listed("path port scheme", key)) {
+        return None;
+    }
+    let port = port_number(job, request.get("port")?.text()?)?;
+    let (options, scheme) = match request.get("scheme").map_or(Some("HTTP"), Fields::known)? {
+        "HTTPS" => ("-fsSk", "https"),
+        _ => ("-fsS", "http"),
+    };
+    let path = request.get("path").and_then(Fields::text).unwrap_or_default();
+    let slash = if path.as_str().starts_with('/') { "" } else { "/" };
+    let start = format!("{scheme}://localhost:");
+    let url = Text::concat([&start.as_str().into(), &port, &slash.into(), &path]);
+    draft.assumptions.push("the image has `curl`, and it listens on `localhost`".to_owned());
+        draft.helpers.push("curl");
+    let body = Body::Argv(vec!["curl".into(), options.into(), url]);
+    Some((Job { body, start: None, ..job.clone() }, *trigger))
+}
+
+/// A probe may give its port by the name that the container has for it.
+fn port_number(job: &Job, port: Text) -> Option<Text> {
+    if port.as_str().parse::<u16>().is_ok() {
+        return Some(port);
+    }
+    let Definition::Kubernetes(container) = job.settings.container.definition.as_deref()? else {
+        return None;
+    };
+    let lists = container.entries().iter().filter(|(key, _)| listed("ports port", key));
+    let is_named = |own: &&Fields| own.get("name").and_then(Fields::known) == Some(port.as_str());
+    lists.flat_map(|(_, list)| list.items()).find(is_named)?.get("containerPort")?.text()
 }
 
 /// The options of a health check that are not at Docker's defaults, as Compose names them.

@@ -1,6 +1,8 @@
 //! The fittings of a Docker container, whose keys are taken as Compose spells them.
 
-use super::{amounts, boolean, dialects, entry, fitting, has_only, literal, lost, or_unmatched};
+use super::{
+    amounts, boolean, dialects, entry, fitting, has_only, literal, lost, or_unmatched, traefik,
+};
 use crate::command::{
     Amount, Entry, Feature, Fields, Fitting, Level, Mount, Port, Pull, Service, Storage, Switch,
     Table, Valued,
@@ -13,7 +15,7 @@ const OF_THE_PROCESS: &str = "name image command entrypoint environment env_file
     restart healthcheck post_start pre_stop";
 
 /// The keys whose items each stand alone.
-const LISTS: &str = "ports expose volumes tmpfs secrets configs security_opt";
+const LISTS: &str = "ports expose volumes tmpfs secrets configs security_opt devices";
 
 pub fn of_service(service: &Service) -> Vec<Fitting> {
     let mut fittings = Vec::new();
@@ -22,6 +24,7 @@ pub fn of_service(service: &Service) -> Vec<Fitting> {
             add(key, (key, value), &service.file, &mut fittings);
         }
     }
+    add_routes(&mut fittings);
     for name in &service.called {
         let loss = "the other containers cannot reach it by that name";
         let alias =
@@ -43,7 +46,28 @@ pub fn of_dialect(keys: &Fields) -> Vec<Fitting> {
             None => fittings.push(lost(key)),
         }
     }
+    // Each `--label` is a fitting of its own, and a route takes several.
+    let is_label = |feature: &Feature| matches!(feature, Feature::Pair(Table::Labels, ..));
+    let mut labelling = fittings.iter_mut().filter(|it| it.features.iter().any(is_label));
+    if let Some(first) = labelling.next() {
+        labelling.for_each(|later| first.features.append(&mut later.features));
+    }
+    add_routes(&mut fittings);
     fittings
+}
+
+fn add_routes(fittings: &mut [Fitting]) {
+    let features = fittings.iter().flat_map(|fitting| &fitting.features);
+    let ports = features.filter_map(|feature| match feature {
+        Feature::Port(port) => Some(port.number.clone()),
+        _ => None,
+    });
+    let ports: Vec<Text> = ports.collect();
+    let is_alike = |port: &&Text| ports.iter().all(|other| other.written() == port.written());
+    let only_port = ports.first().filter(is_alike);
+    for fitting in fittings {
+        fitting.features = traefik::with_routes(std::mem::take(&mut fitting.features), only_port);
+    }
 }
 
 /// `key` is the source's, and `name` is Compose's for it.
@@ -156,6 +180,7 @@ fn item_features(name: &str, item: &Fields, file: &Fields) -> Option<Vec<Feature
         "expose" => Feature::Port(Port { published: None, ..port(item)? }),
         "volumes" => Feature::Mount(mount(item, file)?),
         "tmpfs" => Feature::Mount(tmpfs(item)?),
+        "devices" => Feature::Device(device(item)?),
         "secrets" | "configs" => Feature::Mount(granted_file(name, item)?),
         _ => match literal(item)?.replace('=', ":").as_str() {
             "no-new-privileges" | "no-new-privileges:true" => {
@@ -302,6 +327,18 @@ fn storage_at(source: Text, file: &Fields) -> Option<Storage> {
     let is_external = own.get("external").is_some_and(|it| it.known() != Some("false"));
     let name = own.get("name").and_then(Fields::known).unwrap_or(name).to_owned();
     Some(Storage::Volume { name, is_external })
+}
+
+/// `source[:target]`, with all permissions.
+fn device(item: &Fields) -> Option<Mount> {
+    let mut parts = item.text()?.split(":");
+    parts.pop_if(|permissions| listed("rw rwm", permissions.as_str()));
+    let is_path = |part: &Text| part.as_str().starts_with('/') || part.hole_at(0).is_some();
+    if parts.len() > 2 || !parts.iter().all(is_path) {
+        return None;
+    }
+    let storage = Storage::Host(parts.first()?.clone());
+    Some(Mount { target: parts.pop()?, storage, is_read_only: false })
 }
 
 /// `target[:options]`.

@@ -6,6 +6,7 @@ mod docker;
 mod patchwork;
 mod pod;
 pub mod schema;
+mod traefik;
 mod volumes;
 
 pub use patchwork::Patchwork;

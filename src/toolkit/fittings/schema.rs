@@ -154,6 +154,13 @@ const TYPES: &[(&str, &str)] = &[
     ),
     ("Service", "clusterIP=cluster_ip selector:map ports=port:[servicePort]"),
     ("servicePort", "name port:plain protocol"),
+    ("Ingress", "rules=rule:[rule]"),
+    ("rule", "host http:paths"),
+    ("paths", "paths=path:[path]"),
+    ("path", "path pathType backend:backend"),
+    ("backend", "service:backendService"),
+    ("backendService", "name port:backendPort"),
+    ("backendPort", "number:plain"),
 ];
 
 /// A kind of object that can be written.
@@ -168,6 +175,7 @@ pub enum Kind {
     CronJob,
     PersistentVolumeClaim,
     Service,
+    Ingress,
 }
 
 impl Kind {
@@ -189,6 +197,7 @@ impl Kind {
             Self::CronJob => "CronJob",
             Self::PersistentVolumeClaim => "PersistentVolumeClaim",
             Self::Service => "Service",
+            Self::Ingress => "Ingress",
         }
     }
 
@@ -196,6 +205,7 @@ impl Kind {
         match self {
             Self::Deployment | Self::StatefulSet | Self::DaemonSet => "apps/v1",
             Self::Job | Self::CronJob => "batch/v1",
+            Self::Ingress => "networking.k8s.io/v1",
             _ => "v1",
         }
     }

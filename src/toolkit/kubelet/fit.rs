@@ -1,10 +1,10 @@
 //! A container's fittings in the terms of Kubernetes.
 
+use super::ingress;
 use super::spell::Syntax;
-use super::workload::{NAME_LABEL, Surroundings, dns_label, is_dns_label};
+use super::workload::{NAME_LABEL, Surroundings, is_dns_label};
 use crate::command::{
-    Amount, Draft, Feature, Fields, Fitting, Job, Level, Mount, Port, Pull, Storage, Switch, Table,
-    Valued,
+    Amount, Draft, Feature, Fields, Fitting, Job, Level, Port, Pull, Switch, Table, Valued,
 };
 use crate::text::{Hole, Set, Stage, Text, listed};
 use crate::toolkit::fittings::{Patchwork, amounts};
@@ -18,19 +18,19 @@ const SAFE_SYSCTLS: &str = "kernel.shm_rmid_forced net.ipv4.ip_local_port_range 
     net.ipv4.ip_local_reserved_ports";
 
 pub struct Fitter<'a> {
-    job: &'a Job,
-    syntax: Syntax,
-    container: &'a mut Patchwork,
-    around: &'a mut Surroundings,
-    draft: &'a mut Draft,
+    pub(super) job: &'a Job,
+    pub(super) syntax: Syntax,
+    pub(super) container: &'a mut Patchwork,
+    pub(super) around: &'a mut Surroundings,
+    pub(super) draft: &'a mut Draft,
     /// The ports that are published, and so need no second entry for being exposed.
     published: Set<String>,
     /// The volumes that Docker would fill with what the image has at their path.
-    seeded: Vec<String>,
+    pub(super) seeded: Vec<String>,
     /// The machine's paths that are mounted.
-    host_paths: Vec<String>,
+    pub(super) host_paths: Vec<String>,
     /// The variables that stand for the folders which those paths start at.
-    folders: Set<&'static str>,
+    pub(super) folders: Set<&'static str>,
 }
 
 impl<'a> Fitter<'a> {
@@ -85,7 +85,7 @@ impl<'a> Fitter<'a> {
         }
     }
 
-    fn assume(&mut self, clause: String) {
+    pub(super) fn assume(&mut self, clause: String) {
         self.draft.assumptions.push(clause);
     }
 
@@ -165,6 +165,18 @@ impl<'a> Fitter<'a> {
         let item = |value| Fields::List(vec![value]);
         let (path, value) = match feature {
             Feature::Mount(mount) => return self.add_mount(mount),
+            Feature::Device(mount) => {
+                if !self.escalates() {
+                    let device = mount.target.written();
+                    self.assume(format!("`privileged` or a device plugin lets it open `{device}`"));
+                }
+                return self.add_mount(mount);
+            }
+            Feature::Route(route) => {
+                number(&route.port)?;
+                self.around.add_route(route, ingress::annotations(route, self.draft));
+                return Some(());
+            }
             Feature::Pair(table, name, value) => return self.add_pair(*table, name, value),
             Feature::Alias(name) => return self.around.add_alias(name),
             Feature::Value(Valued::Replicas, count) if self.around.is_replicated() => {
@@ -240,100 +252,6 @@ impl<'a> Fitter<'a> {
             _ => return None,
         }
         Some(())
-    }
-
-    fn add_mount(&mut self, mount: &Mount) -> Option<()> {
-        let target = mount.target.written();
-        let last_part = target.rsplit('/').find(|part| !part.is_empty()).unwrap_or_default();
-        let (name, source) = match &mount.storage {
-            Storage::Host(path) if path.as_str().starts_with('~') => {
-                (last_part, self.path_below("home_dir", &path.after(1)))
-            }
-            Storage::Host(path) => (last_part, self.host_path(path)),
-            Storage::Project(path) => {
-                let relative = match path.as_str() {
-                    "." | "./" => Text::new(),
-                    own if own.starts_with("./") => path.after(1),
-                    _ => Text::concat([&"/".into(), path]),
-                };
-                (last_part, self.path_below("project_dir", &relative))
-            }
-            Storage::Volume { name, is_external } => {
-                (name.as_str(), self.claim(name, *is_external, &target))
-            }
-            Storage::Scratch(_) => {
-                self.seeded.push(target.clone());
-                (last_part, Fields::map([("emptyDir", Fields::Map(Vec::new()))]))
-            }
-            Storage::Memory(size) => {
-                let mut source = Patchwork::default();
-                source.add_at("emptyDir.medium", Fields::string("Memory"));
-                if let Some(size) = size.map(amounts::spell_kubernetes_bytes) {
-                    source.add_at("emptyDir.sizeLimit", Fields::string(&size));
-                }
-                (last_part, source.into_fields())
-            }
-            Storage::Files { is_secret, name, key } => {
-                (name.as_str(), self.files(*is_secret, name, key.as_deref()?))
-            }
-        };
-        let mut entry = Patchwork::default();
-        let is_shareable = matches!(mount.storage, Storage::Volume { .. } | Storage::Files { .. });
-        entry.add("name", Fields::string(&self.around.add_volume(name, source, is_shareable)));
-        entry.add("mountPath", Fields::Text(mount.target.clone()));
-        if let Storage::Files { key: Some(key), .. } = &mount.storage {
-            entry.add("subPath", Fields::string(key));
-        }
-        if mount.is_read_only {
-            entry.add("readOnly", Fields::plain("true"));
-        }
-        self.container.push_at("volumeMounts", entry.into_fields());
-        Some(())
-    }
-
-    /// A path under a folder that only the machine knows, and that `variable` stands for.
-    fn path_below(&mut self, variable: &'static str, rest: &Text) -> Fields {
-        self.folders.insert(variable);
-        let folder = Text::hole(Hole::new(Stage::Tool, variable, variable.into()));
-        self.host_path(&Text::concat([&folder, rest]))
-    }
-
-    fn host_path(&mut self, path: &Text) -> Fields {
-        self.around.is_exclusive = true;
-        self.host_paths.push(match self.syntax {
-            Syntax::Plain => path.with_placeholders(),
-            Syntax::WithVariables => {
-                path.render(&str::to_owned, &|it| format!("${{var.{}}}", it.name))
-            }
-        });
-        Fields::map([("hostPath", Fields::map([("path", Fields::Text(path.clone()))]))])
-    }
-
-    fn claim(&mut self, name: &str, is_external: bool, target: &str) -> Fields {
-        let name = dns_label(name);
-        self.around.is_exclusive = true;
-        if is_external {
-            self.assume(format!("the claim `{name}` exists"));
-        } else {
-            self.assume(format!("1Gi on one node is enough for `{name}`"));
-            self.seeded.push(target.to_owned());
-            self.around.claims.insert(name.clone());
-        }
-        Fields::map([(
-            "persistentVolumeClaim",
-            Fields::map([("claimName", Fields::string(&name))]),
-        )])
-    }
-
-    fn files(&mut self, is_secret: bool, name: &str, key: &str) -> Fields {
-        let name = dns_label(name);
-        let (kind, source, reference) = if is_secret {
-            ("Secret", "secret", "secretName")
-        } else {
-            ("ConfigMap", "configMap", "name")
-        };
-        self.assume(format!("the {kind} `{name}` holds the source's `{key}`"));
-        Fields::map([(source, Fields::map([(reference, Fields::string(&name))]))])
     }
 }
 

@@ -6,8 +6,11 @@
 mod describe;
 mod expansion;
 mod fit;
+mod ingress;
 mod later;
 mod mender;
+mod mounts;
+mod project;
 mod spell;
 mod variables;
 mod workload;

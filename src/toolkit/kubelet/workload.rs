@@ -1,7 +1,8 @@
 //! The objects of a whole file: a pod or the workload that runs it, and what it needs beside it.
 
-use crate::command::{Fields, Job, Level, Restart};
-use crate::text::{Map, Set};
+use super::ingress;
+use crate::command::{Fields, Job, Level, Restart, Route};
+use crate::text::{Map, Set, Text};
 use crate::toolkit::docker::spell as docker;
 use crate::toolkit::fittings::Patchwork;
 use crate::toolkit::fittings::schema::Kind;
@@ -29,6 +30,10 @@ pub struct Surroundings {
     /// The names of the claims to make.
     pub claims: Set<String>,
     aliases: Set<String>,
+    /// The Ingresses, and the Services that they lead to.
+    routing: Vec<Object>,
+    /// The name of each such Service, by its port as that is spelled.
+    backends: Map<String, String>,
     /// It holds a port or a volume that a second pod could not have at the same time.
     pub is_exclusive: bool,
 }
@@ -55,6 +60,8 @@ impl Surroundings {
             volumes: Map::default(),
             claims: Set::default(),
             aliases: Set::default(),
+            routing: Vec::new(),
+            backends: Map::default(),
             is_exclusive: false,
         };
         let policy = match container.restart {
@@ -90,6 +97,35 @@ impl Surroundings {
         Some(())
     }
 
+    pub fn add_route(&mut self, route: &Route, annotations: Fields) {
+        let service = self.backend(&route.port);
+        let is_own = route.name.starts_with(&self.slug);
+        let name =
+            if is_own { route.name.clone() } else { format!("{}-{}", self.slug, route.name) };
+        let mut ingress = named(Kind::Ingress, &dns_label(&name), ingress::spec(route, &service));
+        if !annotations.entries().is_empty() {
+            let name = Fields::string(&ingress.slug);
+            ingress.metadata = Fields::map([("name", name), ("annotations", annotations)]);
+        }
+        self.routing.push(ingress);
+    }
+
+    /// The name of the Service that leads to this port of the pod.
+    fn backend(&mut self, port: &Text) -> String {
+        if let Some(name) = self.backends.get(&port.written()) {
+            return name.clone();
+        }
+        let name = match self.backends.len() {
+            0 => format!("{}-http", self.slug),
+            count => format!("{}-http-{}", self.slug, count + 1),
+        };
+        let ports = Fields::List(vec![Fields::map([("port", Fields::Plain(port.clone()))])]);
+        let spec = Fields::map([("selector", self.own_label()), ("ports", ports)]);
+        self.routing.push(named(Kind::Service, &name, spec));
+        self.backends.insert(port.written(), name.clone());
+        name
+    }
+
     /// Gives the volume's name. One that `is_shareable` is added once, however often it is mounted.
     pub fn add_volume(&mut self, wanted: &str, source: Fields, is_shareable: bool) -> String {
         let (mut name, spelled) = (dns_label(wanted), source.spelled().written());
@@ -119,7 +155,7 @@ impl Surroundings {
         pod.extend(containers.into_iter().chain(volumes));
 
         let has_selector = !matches!(self.kind, Kind::Pod | Kind::Job | Kind::CronJob);
-        if !self.aliases.is_empty() {
+        if !self.aliases.is_empty() || !self.routing.is_empty() {
             let own = self.own_label();
             self.level(Level::PodMetadata).add("labels", own);
         }
@@ -135,6 +171,7 @@ impl Surroundings {
         let (kind, slug, metadata) = (self.kind, self.slug.clone(), metadata.into_fields());
         let mut objects = vec![Object { kind, slug, metadata, spec }];
         objects.extend(self.aliases.iter().map(|name| service(name, self.own_label())));
+        objects.append(&mut self.routing);
         objects.extend(self.claims.iter().map(|name| claim(name)));
         objects
     }

@@ -24,7 +24,7 @@ pub fn write(job: &Job, start: &Start) -> Drafts {
     let check = docker::health_check(job, &mut draft).map(|(check, timing)| {
         let option = |(key, value): (&str, String)| format!(" --{}={value}", key.replace('_', "-"));
         let options: String = docker::check_options(timing).into_iter().map(option).collect();
-        (format!("HEALTHCHECK{options} CMD"), docker::argv(check))
+        (format!("HEALTHCHECK{options} CMD"), docker::argv(&check))
     });
     let entrypoint = start.entrypoint.map(|words| ("ENTRYPOINT".to_owned(), words));
     let cmd = start.cmd.map(|words| ("CMD".to_owned(), words));

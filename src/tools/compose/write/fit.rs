@@ -122,7 +122,8 @@ impl Fitter<'_, '_> {
             return Some(());
         }
         let (path, value) = match feature {
-            Feature::Unmatched => return None,
+            // Only Docker has these, and its own keys are copied as they are.
+            Feature::Unmatched | Feature::Device(_) | Feature::Route(_) => return None,
             Feature::Alias(_) => return Some(()),
             Feature::Port(port) => return self.add_port(member, port),
             Feature::Mount(mount) => return self.add_mount(member, mount),

@@ -258,7 +258,7 @@ impl Service<'_> {
 
     fn health_check(&mut self) {
         let Some((check, timing)) = docker::health_check(self.job, &mut self.draft) else { return };
-        let mut entries = test(check);
+        let mut entries = test(&check);
         for (key, value) in docker::check_options(timing) {
             entries += &format!("{key}: {value}\n");
         }
