@@ -41,6 +41,9 @@ pub struct Options {
     /// Takes Ansible's `win_shell` and `win_command` for commands, to read an equivalent back.
     #[doc(hidden)]
     pub reads_windows_tasks: bool,
+    /// The file is in a role's `handlers` folder, which is all that tells its tasks from others.
+    #[doc(hidden)]
+    pub holds_handlers: bool,
 }
 
 impl Options {

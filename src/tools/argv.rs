@@ -25,7 +25,6 @@ pub static TOOL: Tool = Tool {
         title: "JSON array",
         card: "Shell",
         place: Place::Terminal,
-        has_windows: false,
         write,
     }],
     rules: &[],

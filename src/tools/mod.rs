@@ -163,8 +163,6 @@ pub struct Target {
     /// The card's heading. Targets with the same one share a card.
     pub card: &'static str,
     pub place: Place,
-    /// It can write a line for Windows. No other target is given one.
-    pub has_windows: bool,
     pub write: fn(&Job) -> Drafts,
 }
 
@@ -189,6 +187,11 @@ impl Target {
         return outline::with_writer(self);
         #[cfg(not(split))]
         Some(self)
+    }
+
+    /// Whether it can write a line for Windows. No other target is given one.
+    pub fn has_windows(&self) -> bool {
+        self.format == "ansible"
     }
 
     /// `format/variant`.

@@ -26,7 +26,6 @@ const DEFAULT: Target = Target {
     title: "Command line",
     card: "Shell",
     place: Place::Terminal,
-    has_windows: false,
     write: write_line,
 };
 

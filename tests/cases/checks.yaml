@@ -160,3 +160,14 @@
       when: item in wanted
   verdicts:
     puppet: Same argv, but drops `when`
+- name: a user with no become is carried, if the play has it
+  input: |
+    - command: /bin/probe
+      become_user: app
+  verdicts:
+    puppet: Same if the source gets `become` from elsewhere, without which `become_user` does nothing
+- name: a name that the command module would expand
+  input: |
+    - command: /bin/probe $RELEASE
+  verdicts:
+    puppet: Same if the node's environment has no `RELEASE` for Ansible to expand

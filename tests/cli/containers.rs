@@ -89,7 +89,7 @@ fn a_container_comes_back_from_terraform_as_it_left() {
 
 #[test]
 fn what_compose_cannot_hold_is_named() {
-        let pod = POD.replace("httpGet: {path: /ready, ", "tcpSocket: {");
+    let pod = POD.replace("httpGet: {path: /ready, ", "tcpSocket: {");
     let compose = converted("compose", &format!("{pod}ports: [{{containerPort: 80}}]\n"));
     assert_eq!(compose["verdict"], "partial");
     assert_eq!(compose["dropped"], json!(["readinessProbe"]));

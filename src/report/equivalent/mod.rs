@@ -205,7 +205,7 @@ impl Writing<'_> {
 
     /// The drafts that keep the job's defaults, and leave no secret to be typed in.
     fn write(&self, source: &Source<'_>, job: &Job) -> Drafts {
-        if job.windows().is_some() && !self.target.has_windows {
+        if job.windows().is_some() && !self.target.has_windows() {
             return Err("its line is for Windows, and is carried only to Ansible".to_owned());
         }
         // No field of a container or of a build says whether or how often a command runs.
@@ -230,6 +230,7 @@ impl Writing<'_> {
     fn read_back(&self, job: &Job, draft: &Draft) -> Vec<Traced> {
         let Some(tool) = tools::tool(self.target.format) else { return Vec::new() };
         let mut options = Options { reads_containers_in_full: false, ..self.options.clone() };
+        options.holds_handlers = false;
         options.reads_windows_tasks = job.windows().is_some();
         if self.target.place == Place::Container && job.host.lacks_bash() {
             options.sh = Some(job.host.sh);

@@ -113,7 +113,7 @@ fn request(job: &Job, event: Event, draft: &mut Draft) -> Option<(Job, Trigger)>
     let start = format!("{scheme}://localhost:");
     let url = Text::concat([&start.as_str().into(), &port, &slash.into(), &path]);
     draft.assumptions.push("the image has `curl`, and it listens on `localhost`".to_owned());
-        draft.helpers.push("curl");
+    draft.helpers.push("curl");
     let body = Body::Argv(vec!["curl".into(), options.into(), url]);
     Some((Job { body, start: None, ..job.clone() }, *trigger))
 }

@@ -58,7 +58,6 @@ const DEFAULT: Target = Target {
     title: "Ansible",
     card: "Ansible",
     place: Place::Node,
-    has_windows: true,
     write: write::simplest,
 };
 

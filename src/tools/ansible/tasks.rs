@@ -12,7 +12,7 @@ use crate::command::{
 use crate::rules::{self, misspelled_key};
 use crate::syntax::jinja::{self, Value};
 use crate::syntax::yaml::{Loader, Node};
-use crate::text::{Limit, Set, Text, Variable, limits, listed};
+use crate::text::{Limit, Set, Text, limits, listed};
 use crate::toolkit::cron::Crontabs;
 
 const SECTIONS: &str = "pre_tasks tasks post_tasks handlers";
@@ -214,7 +214,7 @@ impl Walker<'_, '_> {
         command.refusal = self.variables.reading.refusal.take();
         unit.settings = turn_settings.remove(0);
         unit.later_turns = turn_settings;
-        unit.defaulted = Variable::names(self.variables.reading.values.defaulted_since(offered));
+        unit::note_assumptions(&keywords, &self.variables.reading.values, offered, &mut unit);
         let result_is_used = self.variables.readers.mentions(task) != Some(0);
         unit::name_keys(&call, &keywords, result_is_used, &mut unit);
         if self.parents.iter().any(|up| up.environment.is_some()) {
@@ -274,7 +274,9 @@ impl Walker<'_, '_> {
     }
 
     fn is_handler(&self, task: &Node) -> bool {
-        task.get("listen").is_some() || self.parents.iter().any(|up| up.are_handlers)
+        self.variables.reading.options.holds_handlers
+            || task.get("listen").is_some()
+            || self.parents.iter().any(|up| up.are_handlers)
     }
 
     /// A task that runs no command may have meant to, or may set a fact that a later one uses.

@@ -45,7 +45,6 @@ const DEFAULT: Target = Target {
     title: "cloud-init",
     card: "YAML",
     place: Place::Boot,
-    has_windows: false,
     write: write::simplest,
 };
 

@@ -34,7 +34,6 @@ pub static TOOL: Tool = Tool {
         title: "Cluster API",
         card: "YAML",
         place: Place::Boot,
-        has_windows: false,
         write,
     }],
     rules: &[],

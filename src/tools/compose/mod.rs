@@ -43,7 +43,6 @@ const DEFAULT: Target = Target {
     title: "Compose",
     card: "Compose",
     place: Place::Container,
-    has_windows: false,
     write: write::simplest,
 };
 

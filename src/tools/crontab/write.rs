@@ -16,7 +16,6 @@ const DEFAULT: Target = Target {
     title: "crontab",
     card: "crontab",
     place: Place::Node,
-    has_windows: false,
     write: |job| write(job, false),
 };
 

@@ -19,7 +19,6 @@ const DEFAULT: Target = Target {
     title: "CMD",
     card: "Dockerfile",
     place: Place::Container,
-    has_windows: false,
     write: |job| write(job, "CMD"),
 };
 

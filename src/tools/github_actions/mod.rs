@@ -37,7 +37,6 @@ pub static TOOL: Tool = Tool {
         title: "GitHub Actions",
         card: "GitHub Actions",
         place: Place::Runner,
-        has_windows: false,
         write: write_step,
     }],
     rules: &[],

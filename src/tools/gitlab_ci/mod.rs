@@ -32,7 +32,6 @@ pub static TOOL: Tool = Tool {
         title: "GitLab CI",
         card: "GitLab CI",
         place: Place::Runner,
-        has_windows: false,
         write: write_job,
     }],
     rules: &[&boundary::RULE],

@@ -50,7 +50,6 @@ const DEFAULT: Target = Target {
     title: "Kubernetes",
     card: "YAML",
     place: Place::Container,
-    has_windows: false,
     write: write::simplest,
 };
 

@@ -12,7 +12,6 @@ pub const TARGETS: &[Target] = &[Target {
     title: "systemd",
     card: "systemd",
     place: Place::Node,
-    has_windows: false,
     write,
 }];
 

@@ -59,7 +59,6 @@ const DEFAULT: Target = Target {
     title: "Terraform local-exec",
     card: "HCL heredoc",
     place: Place::TerraformHost,
-    has_windows: false,
     write: write::local_exec,
 };
 

@@ -17,7 +17,7 @@ use super::{expand, outcome};
 use crate::command::{Accepted, Environment, FileTest, OpenLoop, Output, Setting, Settings, Unit};
 use crate::syntax::jinja::Value;
 use crate::syntax::yaml::Node;
-use crate::text::{Hole, Map, Set, Stage, Text, listed};
+use crate::text::{Hole, Map, Set, Stage, Text, Values, Variable, listed};
 
 /// Keywords that plays and blocks hand down, and that bear on a run.
 pub const INHERITED: &str = "when become become_user become_method become_flags become_exe \
@@ -63,7 +63,7 @@ pub fn settings(
 
     let mut keyword = |name| variables.quietly(&keywords.get(name)?.text(), Trust::Template);
     let mut settings = Settings { title, condition, ..Settings::default() };
-    if keywords.flag("become") == Some(true) {
+    if keywords.flag("become") == Some(true) || relies_on_outer_become(keywords) {
         settings.user = Some(keyword("become_user").unwrap_or("root".into()));
     }
     let limit = if waits_with_limit(keywords) { "async" } else { "timeout" };
@@ -83,6 +83,28 @@ pub fn settings(
     settings.creates = file_test("creates").into_iter().collect();
     settings.removes = file_test("removes");
     settings
+}
+
+/// A role often names a user, and leaves `become` to the play that uses it.
+fn relies_on_outer_become(keywords: &Keywords) -> bool {
+    keywords.get("become").is_none() && keywords.get("become_user").is_some()
+}
+
+/// `offered` is how many variables had been offered before the task was read.
+pub fn note_assumptions(keywords: &Keywords, values: &Values<'_>, offered: usize, unit: &mut Unit) {
+    if relies_on_outer_become(keywords) {
+        let clause =
+            "the source gets `become` from elsewhere, without which `become_user` does nothing";
+        unit.assumptions.push(clause.to_owned());
+    }
+    unit.defaulted = Variable::names(values.defaulted_since(offered));
+    let is_taken_as_unset =
+        |it: &&Variable| it.assumption.is_some() && !values.of_tool.contains(&it.name);
+    let mut unset = Variable::names(values.offered[offered..].iter().filter(is_taken_as_unset));
+    unset.retain(|name| values.given(name).is_none());
+    let clause =
+        |name: &String| format!("the node's environment has no `{name}` for Ansible to expand");
+    unit.assumptions.extend(unset.iter().map(clause));
 }
 
 /// Whether `async` is only a time limit, because the task is polled until it ends.
@@ -178,9 +200,7 @@ fn keyword(
         "environment" => Setting::Environment,
         "become" | "become_user" if settings.user.is_some() => Setting::User,
         "become" => return Err("it runs as whichever user starts it"),
-        "become_user" if keywords.flag("become") == Some(false) => {
-            return Err("it runs as whichever user starts it, even if the play sets `become`");
-        }
+        "become_user" if keywords.flag("become") == Some(false) => Setting::Default,
         "become_user" | "remote_user" => return Err("it runs as whichever user starts it"),
         "become_method" if value.string() == "sudo" => Setting::Default,
         "become_method" | "become_flags" | "become_exe" => {

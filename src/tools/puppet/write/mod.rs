@@ -31,7 +31,6 @@ const DEFAULT: Target = Target {
     title: "Puppet",
     card: "Puppet",
     place: Place::Node,
-    has_windows: false,
     write: |job| write(job, Form::Simplest, "command"),
 };
 
