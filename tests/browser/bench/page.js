@@ -78,13 +78,17 @@ export function exposeEngine(page) {
   });
 }
 
-/** The mean time of a call. One that traps is left out, and so is the first on the next instance. */
-export async function engineTime(page, texts) {
+/**
+ * The mean time of a call. One that traps is left out, and so is the first on the next instance.
+ * With `paints`, a frame passes between two calls, as it does in `replacementTime`.
+ */
+export async function engineTime(page, texts, paints = false) {
   await page.waitForFunction(() => window.engine);
   return page.evaluate(
-    async ([texts, warm, timed]) => {
+    async ([texts, warm, timed, paints]) => {
       const times = [];
       for (let call = 0; times.length < warm + timed; call++) {
+        if (paints) await window.painted();
         const start = performance.now();
         try {
           await window.engine(texts[call % texts.length]);
@@ -96,7 +100,7 @@ export async function engineTime(page, texts) {
       }
       return times.slice(warm).reduce((sum, time) => sum + time) / timed;
     },
-    [texts, WARM_CALLS, TIMED_CALLS],
+    [texts, WARM_CALLS, TIMED_CALLS, paints],
   );
 }
 
