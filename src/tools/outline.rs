@@ -45,6 +45,7 @@ pub fn install_all() {
 
 pub fn install_uncommon_input() {
     super::kubernetes::install();
+    super::crontab::Plausibility::install();
     install(groups::UNCOMMON_READERS);
 }
 

@@ -1,7 +1,9 @@
 //! The work of each shape that the page downloads later. Its evidence is looked for at once.
 
 use super::lines::Line;
-use super::{Peeling, describe, diff, flattened, gutter, logs, markdown, prompt, story, template};
+use super::{
+    Peeling, describe, diff, flattened, gutter, logs, markdown, prompt, prose, story, template,
+};
 use crate::deferred::later;
 use crate::text::Text;
 
@@ -41,6 +43,9 @@ later! {
     }
     get fn described(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
         describe::described(text, peeling)
+    }
+    get fn unmarked(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+        prose::unmarked(text, peeling)
     }
     get fn rebuilt(text: &Text, sign: Line<'_>, peeling: &mut Peeling<'_>) -> Option<Text> {
         flattened::rebuilt(text, sign, peeling)

@@ -1,7 +1,7 @@
 //! What people write around and between lines of code.
 
-use super::Peeling;
 use super::lines::{Line, filled, holds, lines, outside_strings, without};
+use super::{Peeling, later};
 use crate::text::{Text, listed};
 
 const ELISIONS: &str = "... .... … [...] (...) <...> […] <snip> [snip] ...snip... ⋮";
@@ -28,6 +28,11 @@ pub fn markers(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
     if !suspect || string.starts_with("#!") || !lines(string).any(|line| is_marker(&line)) {
         return None;
     }
+    later::unmarked(text, peeling)
+}
+
+pub fn unmarked(text: &Text, peeling: &mut Peeling<'_>) -> Option<Text> {
+    let string = text.as_str();
     let ends_document = |line: &Line<'_>| {
         let next = filled(&string[line.end..]).next();
         line.body == "..."

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::events::Failure;
 use super::tree::Builder;
-use super::{Error, Kind, Node, dialect, python, recover};
+use super::{Error, Kind, Node, dialect, python, recover, typing};
 use crate::deferred::later;
 use crate::text::Edit;
 
@@ -20,6 +20,9 @@ later! {
     }
     get fn python_kind(text: &str) -> Option<Kind> {
         Some(python::resolve(text).0)
+    }
+    get fn is_go_timestamp(text: &str) -> bool {
+        typing::is_go_timestamp(text)
     }
     peek fn splice(list: &Node, items: Range<usize>, with: &[String]) -> Option<Vec<Edit>> {
         list.edits_to_splice(items, with)

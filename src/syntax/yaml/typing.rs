@@ -89,7 +89,7 @@ pub(super) fn plain_kind(text: &str, loader: Loader) -> Kind {
         if loader.is_go_2() { Kind::Invalid } else { Kind::Number }
     } else if is_go_number(text) {
         Kind::Number
-    } else if loader == Loader::Compose && is_go_timestamp(text) {
+    } else if loader == Loader::Compose && later::is_go_timestamp(text) {
         Kind::Date
     } else {
         Kind::String
@@ -157,7 +157,7 @@ fn is_finite_decimal(text: &str) -> bool {
     })
 }
 
-fn is_go_timestamp(text: &str) -> bool {
+pub(super) fn is_go_timestamp(text: &str) -> bool {
     let Some(stamp) = python::Timestamp::parse(text).filter(python::Timestamp::exists) else {
         return false;
     };

@@ -13,6 +13,8 @@ use super::{Likeness, Tool};
 use crate::command::{
     Change, Command, Cron, CronReading, Finding, Fix, Host, Invocation, Place, Reading, Setting,
 };
+use crate::deferred;
+use crate::deferred::Deferred;
 use crate::rules::{ambiguous_paste, syntax_error, variable_not_expanded};
 use crate::syntax::{Language, shell};
 use crate::text::{Map, Text, line_ranges};
@@ -38,12 +40,16 @@ const TOO_LONG: usize = 999;
 /// Settings for cron itself, which say nothing of the command's environment.
 const CRONS_OWN: &str = "SHELL MAILTO MAILFROM CRON_TZ CONTENT_TYPE";
 
+deferred!(pub Plausibility: fn(&Entry<'_>) -> bool = |entry| entry.is_plausible());
+
 fn detect(text: &str) -> Likeness {
     let mut lines = text.lines().map(str::trim_start);
     let first = lines.find(|line| !is_comment(line) && entry::setting(line).is_none());
-    match first.and_then(Entry::parse) {
-        Some(entry) if entry.is_plausible() => Likeness::Likely,
-        _ => Likeness::No,
+    let is_plausible = |entry: Entry<'_>| Plausibility::get().is_some_and(|judge| judge(&entry));
+    if first.and_then(Entry::parse).is_some_and(is_plausible) {
+        Likeness::Likely
+    } else {
+        Likeness::No
     }
 }
 

@@ -10,7 +10,7 @@ use crate::syntax::yaml::{Kind, Node, Style};
 use crate::text::{Hole, Span, Text};
 use crate::toolkit::docker::keys;
 use crate::toolkit::kubelet::{Container, DESCRIBED, Exec, Kubelet, Pod};
-use crate::toolkit::{Field, direct, script};
+use crate::toolkit::{Field, script};
 
 pub const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
 const HOOKS: [&str; 2] = ["postStart", "preStop"];
@@ -245,7 +245,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             args = Field::fixed(vec![values::chart_arguments()]);
         }
         if lists[2].is_some() {
-            args = direct::joined(args, self.decoder.field(lists[2].as_ref(), "extraArgs"));
+            args = later::joined(args, self.decoder.field(lists[2].as_ref(), "extraArgs"));
         }
         let reading = &mut *self.decoder.reading;
         let items: Vec<Node> = lists.iter().flatten().flat_map(Node::items).collect();

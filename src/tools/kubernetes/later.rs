@@ -7,6 +7,7 @@ use crate::command::Reading;
 use crate::deferred::later;
 use crate::syntax::yaml::Node;
 use crate::text::Text;
+use crate::toolkit::{Field, direct};
 
 later! {
     get fn workflow(engine: Engine, node: &Node) -> Option<Workflow> {
@@ -23,6 +24,9 @@ later! {
     }
     get fn read_inspected(config: &Node, reading: &mut Reading<'_>) {
         inspect::read(config, reading);
+    }
+    get fn joined(args: Field, extra: Field) -> Field {
+        direct::joined(args, extra)
     }
     get fn not_a_list(decoder: &mut Decoder<'_, '_>, node: &Node, key: &str) {
         decoder.not_a_list(node, key);
