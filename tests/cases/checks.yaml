@@ -171,3 +171,33 @@
     - command: /bin/probe $RELEASE
   verdicts:
     puppet: Same if the node's environment has no `RELEASE` for Ansible to expand
+- name: a result in the argv is no plain variable
+  input: |
+    - slurp: src=/etc/id
+      register: id
+    - command: {argv: [/bin/probe, "{{ id.content }}"]}
+  verdicts:
+    puppet: Same if what it reads of the result `id` is known beforehand
+- name: Puppet would look for a loop's relative program along its path
+  input: |
+    - name: Build
+      command: "{{ item }}"
+      loop: [./configure, make]
+  writes:
+    puppet: |
+      ['./configure', 'make'].each |$item| {
+        exec { "Build ${item}":
+          command  => $item,
+          provider => shell,
+          path     => '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
+        }
+      }
+- name: a guard that is undef by default may be none
+  input: |
+    define run ($check = undef) { exec { '/bin/probe': unless => $check } }
+  units:
+    shell: |
+      if ! (${check}); then
+        /bin/probe
+      fi
+      = Same if `check` holds no shell syntax, and if `check` is always given a value

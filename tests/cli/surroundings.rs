@@ -95,3 +95,24 @@ fn a_probe_by_http_is_a_call_of_curl() {
     assert_eq!(files[0]["services"]["a"]["healthcheck"]["test"], test);
     assert_eq!(unit["verdict"], "conditional");
 }
+
+#[test]
+fn one_check_stands_for_two_probes_only_if_they_are_alike() {
+    let pod = "containers:\n- name: a\n  image: app\n  readinessProbe: {exec: {command: [ok]}}\n  \
+        livenessProbe: {exec: {command: [ok]}}\n";
+    assert_eq!(converted("compose", pod).0["dropped"], json!([]));
+    let slower = pod.replace("livenessProbe: {", "livenessProbe: {periodSeconds: 60, ");
+    assert_eq!(converted("compose", &slower).0["dropped"], json!(["livenessProbe"]));
+}
+
+#[test]
+fn a_replica_set_is_made_by_a_deployment() {
+    let set = "apiVersion: apps/v1\nkind: ReplicaSet\nmetadata: {name: a}\nspec:\n  replicas: 2\n  \
+        template:\n    spec:\n      containers: [{name: a, image: app}]\n";
+    let (unit, objects) = converted("kubernetes", set);
+    assert_eq!(
+        (&objects[0]["kind"], &objects[0]["spec"]["replicas"]),
+        (&json!("Deployment"), &json!(2))
+    );
+    assert_eq!(unit["verdict"], "conditional");
+}

@@ -78,7 +78,11 @@ pub fn health_check(job: &Job, draft: &mut Draft) -> Option<(Job, Timing)> {
     let (check, Trigger { event, timing }) =
         command.or_else(|| events.into_iter().find_map(|event| request(job, event, draft)))?;
     draft.carried.push(Setting::Event(event));
-    if event != Event::Readiness {
+    let is_also_liveness = event == Event::Readiness && repeats_readiness(job, timing);
+    if is_also_liveness {
+        draft.carried.push(Setting::Event(Event::Liveness));
+    }
+    if event != Event::Readiness || is_also_liveness {
         let clause = "something restarts the container when it is unhealthy, which Docker does not";
         draft.assumptions.push(clause.to_owned());
     }
@@ -91,6 +95,20 @@ pub fn health_check(job: &Job, draft: &mut Draft) -> Option<(Job, Timing)> {
         draft.notes.push(note.to_owned());
     }
     Some((check, timing))
+}
+
+/// Whether the liveness probe does just what the readiness probe does, which has this timing.
+fn repeats_readiness(job: &Job, timing: Timing) -> bool {
+    let probe = |event| {
+        let command = parts_on(job, event).next();
+        let command = command.map(|(part, trigger)| (Text::join(&part.job.argv(), "\0"), trigger));
+        let mut requests = job.settings.container.requests.iter();
+        let request = requests.find(|(trigger, _)| trigger.event == event);
+        let (action, trigger) = command.or(request.map(|(trigger, it)| (it.spelled(), *trigger)))?;
+        Some((action.written(), trigger.timing))
+    };
+    probe(Event::Liveness)
+        .is_some_and(|own| own.1 == timing && Some(own) == probe(Event::Readiness))
 }
 
 /// A probe's `httpGet`, as a call of curl. Both take a status below 400 for success, and neither

@@ -179,8 +179,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The kind that runs pods and has this name, in any spelling.
+    /// The kind that runs pods and has this name, in any spelling. The provider has no ReplicaSet,
+    /// whose settings are all a Deployment's too.
     pub fn of_workload(name: &str) -> Option<Self> {
+        if name == "ReplicaSet" {
+            return Some(Self::Deployment);
+        }
         use Kind::{CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController, StatefulSet};
         let kinds = [Pod, Deployment, StatefulSet, DaemonSet, ReplicationController, Job, CronJob];
         kinds.into_iter().find(|kind| Fields::normal(kind.name()) == Fields::normal(name))

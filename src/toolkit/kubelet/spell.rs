@@ -39,6 +39,10 @@ pub fn spell(job: &Job, syntax: Syntax) -> Result<(Spelled, Draft), String> {
         let name = docker::name(member).filter(|name| is_dns_label(name));
         draft.container_name = name.map_or_else(|| member.slug("-"), str::to_owned);
         draft.carried.push(Setting::Restart);
+        let workload = member.settings.container.pod.as_ref().and_then(|it| it.workload.as_ref());
+        if workload.is_some_and(|workload| workload.kind == "ReplicaSet") {
+            draft.assumptions.push("a Deployment may make the ReplicaSet".to_owned());
+        }
         fields.insert(0, ("name".to_owned(), Fields::string(&draft.container_name)));
         // An init container that stands alone is all that its pod runs.
         let is_init = member.phase() != Phase::Main && main.phase() == Phase::Main;

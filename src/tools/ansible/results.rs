@@ -1,8 +1,9 @@
 //! Which tasks' registered results a document reads, and how often.
 
 use super::tasks::holds_tasks;
+use crate::command::Invocation;
 use crate::syntax::yaml::Node;
-use crate::text::{Map, Set, Span, listed};
+use crate::text::{Map, Set, Span, Text, listed};
 
 /// The keywords that see the result of their own task.
 pub const OF_OWN_RESULT: &str = "until failed_when changed_when";
@@ -39,6 +40,19 @@ impl Readers {
             return None;
         }
         Some(self.mentions.get(&task.span()).copied().unwrap_or(0))
+    }
+
+    /// A result exists only once its task has run, so no variable simply takes its place.
+    pub fn assumptions(&self, invocations: &[Invocation]) -> Vec<String> {
+        let mut results = Set::default();
+        for Invocation { argv, env, cwd, stdin, .. } in invocations {
+            let values = env.iter().map(|(_, value)| value);
+            for hole in argv.iter().chain(values).chain(cwd).chain(stdin).flat_map(Text::holes) {
+                results.extend(names(hole.written.as_str()).filter(|name| self.is_result(name)));
+            }
+        }
+        let clause = |result| format!("what it reads of the result `{result}` is known beforehand");
+        results.into_iter().map(clause).collect()
     }
 
     fn visit(&mut self, node: &Node) {

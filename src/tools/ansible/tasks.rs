@@ -215,6 +215,7 @@ impl Walker<'_, '_> {
         unit.settings = turn_settings.remove(0);
         unit.later_turns = turn_settings;
         unit::note_assumptions(&keywords, &self.variables.reading.values, offered, &mut unit);
+        unit.assumptions.extend(self.variables.readers.assumptions(&command.invocations));
         let result_is_used = self.variables.readers.mentions(task) != Some(0);
         unit::name_keys(&call, &keywords, result_is_used, &mut unit);
         if self.parents.iter().any(|up| up.environment.is_some()) {

@@ -219,7 +219,8 @@ impl Reader<'_, '_, '_> {
     }
 
     fn note_defaults(&mut self, attribute: &Attribute) {
-        let is_optional = listed("cwd user group umask timeout creates", &attribute.name);
+        let is_optional =
+            listed("cwd user group umask timeout creates onlyif unless", &attribute.name);
         let source = self.evaluator.source(&attribute.value.range);
         if is_optional && attribute.value.is_unknown() && self.evaluator.may_be_unset(source) {
             self.unit.assumptions.push(format!("`{}` is always given a value", &source[1..]));

@@ -8,8 +8,8 @@ use std::mem::take;
 
 use super::provider;
 use crate::command::{
-    Accepted, Body, Draft, FileTest, Handler, Job, Meaning, Output, Passes, Place, Role, Setting,
-    Shell,
+    Accepted, Body, Draft, FileTest, Handler, Items, Job, Loop, Meaning, Output, Passes, Place,
+    Role, Setting, Shell,
 };
 use crate::text::{Exposure, Text, listed};
 use crate::toolkit::lower::{Account, file_test, lower, statement};
@@ -174,6 +174,15 @@ fn file_guards(job: &mut Job) -> Vec<(&'static str, Job)> {
     tests.into_iter().map(guard).collect()
 }
 
+/// Whether the default provider finds the program on each turn, where the loop's items name it.
+fn finds_each_program(job: &Job, program: &Text) -> bool {
+    let Some(Loop { names, items: Items::Known(turns), .. }) = &job.repeat else { return true };
+    let column = program.hole_at(0).and_then(|hole| names.iter().position(|it| *it == hole.name));
+    column.is_none_or(|column| {
+        turns.iter().all(|turn| provider::word_obstacle(&turn[column]).is_none())
+    })
+}
+
 fn value(job: &Job, form: Form) -> Result<Value, String> {
     let argv = job.argv();
     let line = Text::join(&argv, " ");
@@ -181,7 +190,7 @@ fn value(job: &Job, form: Form) -> Result<Value, String> {
     let is_plain = holes().all(|hole| hole.exposure == Exposure::Splits)
         && provider::shell_trigger(line.as_str()).is_none()
         && argv.iter().all(|word| !word.is_empty() && !word.as_str().contains([' ', '\t']));
-    let holds_argv = provider::holds_argv(&argv);
+    let holds_argv = provider::holds_argv(&argv) && finds_each_program(job, &argv[0]);
     let has_list = holes().any(|hole| matches!(Meaning::of(hole), Meaning::List { .. }));
     Ok(match (&job.body, form) {
         (_, Form::Array) if !holds_argv => {
