@@ -43,6 +43,8 @@ impl Reader {
 
     pub(super) fn by_name(path: &Path, input: &str, options: &Options) -> Self {
         let name = files::FileName::of(path);
+        let holds_handlers = path.parent().is_some_and(|folder| folder.ends_with("handlers"));
+        let options = &Options { holds_handlers, ..options.clone() };
         if options.from.is_some() {
             return Self::new(input, name.source(input), options);
         }

@@ -155,3 +155,15 @@ fn json_has_an_argv_a_line_and_nothing_invisible() {
     );
     assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), json!(command));
 }
+
+#[test]
+fn a_task_in_a_handlers_folder_runs_only_when_notified() {
+    let puppet = argvlens::Target::from_id("puppet/exec").unwrap();
+    let is_handler = |path: &str| {
+        let text = "- name: Reload\n  ansible.builtin.command: /bin/probe\n";
+        let reader = argvlens::Reader::of_file(path.as_ref(), text, &Options::default());
+        reader.finish().equivalent(0, puppet, false).unwrap().text.contains("refreshonly => true")
+    };
+    assert!(is_handler("roles/web/handlers/main.yml"));
+    assert!(!is_handler("roles/handlers/tasks/main.yml"));
+}
