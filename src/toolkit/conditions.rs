@@ -1,6 +1,33 @@
 //! What the writers of conditions share.
 
 use crate::command::{Condition, Job, Meaning, Subject};
+use crate::text::listed;
+
+/// The operators, as they are said in the name of a variable that stands for a test.
+const SAID: [(&str, &str); 8] = [
+    ("==", " is "),
+    ("!=", " is_not "),
+    ("=~", " matches "),
+    ("!~", " does_not_match "),
+    (">=", " from "),
+    ("<=", " up_to "),
+    (">", " over "),
+    ("<", " under "),
+];
+const LONGEST_NAME: usize = 64;
+
+/// The words that name a variable in place of a test which no other tool can say, less `noise`.
+pub fn name_for(test: &str, noise: &str) -> String {
+    let said = SAID.iter().fold(test.to_lowercase(), |text, (sign, word)| text.replace(sign, word));
+    let words = said.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let mut name = String::new();
+    for word in words.filter(|word| !word.is_empty() && !listed(noise, word)) {
+        if name.is_empty() || name.len() + word.len() < LONGEST_NAME {
+            name = format!("{name} {word}");
+        }
+    }
+    name
+}
 
 /// How a language joins tests.
 pub struct Logic<'a> {

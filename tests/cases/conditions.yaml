@@ -73,9 +73,9 @@
         ansible.builtin.command: /bin/probe
         when: ansible_facts['os_family'] | lower == 'debian'
         changed_when: true
-- name: a condition that is not understood is assumed
+- name: a condition about the catalogue is assumed
   input: |
-    if $version =~ /^2/ and $enabled { exec { '/bin/probe': } }
+    if !defined(Package['app']) and $enabled { exec { '/bin/probe': } }
   verdicts:
     ansible: Same if the condition around the resource holds
 - name: a loop over a hash
@@ -139,3 +139,29 @@
   verdicts:
     puppet: Same argv, but drops `loop`
     ansible: Same argv, but drops `loop`
+- name: a default of false is not the value inside the branch that it would skip
+  input: |
+    define app::clone ($dir = false, $repo = false) {
+      if ($repo and $dir != false) {
+        exec { 'clone': command => ['/bin/probe', $repo], cwd => $dir }
+      }
+      exec { 'log': command => "/bin/probe ${repo}" }
+    }
+  argv: [[/bin/probe, {unknown: $repo}], [/bin/probe, "false"]]
+  finds: []
+- name: a test of Puppet's that no other tool can say becomes a variable
+  input: |
+    if versioncmp($release, '12') > 0 and $facts['os']['family'] == 'Debian' { exec { '/bin/probe': } }
+  writes:
+    ansible: |
+      - name: Run /bin/probe
+        ansible.builtin.command: /bin/probe
+        when:
+          - versioncmp_release_12_over_0 | bool
+          - ansible_facts['os_family'] | lower == 'debian'
+        changed_when: true
+- name: one variable cannot stand for a test of each item
+  input: |
+    $paths.each |$path| { if $path =~ /^a/ { exec { $path: command => ['/bin/probe', $path] } } }
+  verdicts:
+    ansible: Same if the condition around the resource holds

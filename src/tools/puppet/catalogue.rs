@@ -209,6 +209,7 @@ impl<'a> Evaluator<'a, '_> {
         let scope = self.scope;
         self.catalogue.definitions[entry].scope = Some(scope);
         self.scopes[scope].is_whole = definition.parent.is_none();
+        self.scopes[scope].is_repeated = title.is_some();
         if let Some(parent) = &definition.parent {
             self.inherit(self.source(parent), declarer);
         }

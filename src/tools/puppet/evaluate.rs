@@ -275,7 +275,13 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             let (reach, declared) = (holds.max(remaining), self.catalogue.execs.len());
             match reach {
                 Reach::Always => result = self.evaluate(&arm.body).data,
-                reach => self.branch(reach, &arm.body),
+                reach => {
+                    let given = match (subject, &arm.tests[..]) {
+                        (None, [test]) => self.given_where(test),
+                        _ => Vec::new(),
+                    };
+                    self.branch(reach, &arm.body, &given);
+                }
             }
             if reach == Reach::Maybe {
                 open_arms.push(arm);

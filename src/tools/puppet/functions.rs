@@ -119,6 +119,7 @@ impl<'a> Evaluator<'a, '_> {
                 Some(turn.get(position).map(given).map_or(Binding::Open, Binding::Set))
             };
             let outer = self.enter(self.scope, self.scope);
+            self.scopes[self.scope].is_repeated = true;
             let result = self.apply(lambda, &argument, true);
             self.scope = outer;
             results.push(result.at(lambda.body.last().map_or(0..0, |last| last.range.clone())));

@@ -13,6 +13,7 @@ mod functions;
 mod mend;
 mod provider;
 mod scopes;
+mod sentinels;
 mod strings;
 mod unit;
 mod value;

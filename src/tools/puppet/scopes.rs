@@ -25,6 +25,8 @@ pub struct Scope<'a> {
     pub level: usize,
     /// It is a class's or a defined type's, and inherits nothing from outside the paste.
     pub is_whole: bool,
+    /// It is, or lies in, one turn of a loop or one instance of a defined type.
+    pub is_repeated: bool,
 }
 
 pub enum Binding {
@@ -39,8 +41,9 @@ impl<'a> Evaluator<'a, '_> {
     /// Opens a scope, and returns the one to go back to.
     pub fn enter(&mut self, parent: usize, declarer: usize) -> usize {
         let level = self.scopes[declarer].level.max(self.scopes[parent].level) + 1;
+        let is_repeated = self.scopes[parent].is_repeated;
         let (parent, declarer) = (Some(parent), Some(declarer));
-        self.scopes.push(Scope { parent, declarer, level, ..Scope::default() });
+        self.scopes.push(Scope { parent, declarer, level, is_repeated, ..Scope::default() });
         replace(&mut self.scope, self.scopes.len() - 1)
     }
 
@@ -127,12 +130,18 @@ impl<'a> Evaluator<'a, '_> {
         traced.value.data
     }
 
-    /// Reads a branch that may not be taken. Afterwards, what it sets is no longer certain.
-    pub fn branch(&mut self, reach: Reach, body: &'a Node) {
+    /// Reads a branch that may not be taken. Afterwards, what it sets is no longer certain. The
+    /// parameters in `given` do not have their defaults there.
+    pub fn branch(&mut self, reach: Reach, body: &'a Node, given: &[Range<usize>]) {
         let outer_reach = self.reach;
         self.reach = reach.max(outer_reach);
         let outer = self.enter(self.scope, self.scope);
+        given.iter().for_each(|variable| self.bind(variable, Binding::Open));
         self.traced(body);
+        for variable in given {
+            let name = self.source(variable).trim_start_matches('$');
+            self.scopes[self.scope].variables.shift_remove(name);
+        }
         let inner = replace(&mut self.scope, outer);
         self.reach = outer_reach;
         if reach == Reach::Never {

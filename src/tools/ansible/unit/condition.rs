@@ -14,16 +14,6 @@ const OF_RESULTS: &str = "rc stdout stdout_lines stderr stderr_lines changed fai
     results matched status msg";
 /// The tests of a result, and what reads a file or runs a command.
 const OF_THE_RUN: &str = "change failure success succeeded successful skip lookup query q";
-/// The operators, as they are said in the name of a variable that stands for a clause.
-const SAID: [(&str, &str); 6] = [
-    ("==", " is "),
-    ("!=", " is_not "),
-    (">=", " from "),
-    ("<=", " up_to "),
-    (">", " over "),
-    ("<", " under "),
-];
-const LONGEST_NAME: usize = 64;
 
 /// `None` where there are no clauses, or one asks about the run.
 pub fn of(
@@ -60,13 +50,7 @@ fn as_variable(
     if text.contains("{{") || results::names(text).any(|name| is_of_turn(name) || is_of_run(name)) {
         return None;
     }
-    let said = SAID.iter().fold(text.to_lowercase(), |text, (sign, word)| text.replace(sign, word));
-    let mut name = String::new();
-    for word in results::names(&said).filter(|word| !listed("bool default d int", word)) {
-        if name.is_empty() || name.len() + word.len() < LONGEST_NAME {
-            name = format!("{name} {word}");
-        }
-    }
+    let name = conditions::name_for(text, "bool default d int");
     let hole = Hole::new(Stage::Tool, &name, format!("{{{{ ({text}) }}}}").as_str().into());
     let hole = variables.reading.values.names.distinct(hole, text);
     Some(Condition::IsTrue(Subject { value: Text::hole(hole), default: None }))

@@ -1,5 +1,4 @@
-//! The `if` or `case` around a resource, where it only tests variables and facts against what is
-//! written out.
+//! The `if` or `case` around a resource, as tests of variables and facts.
 
 use std::ops::Range;
 
@@ -7,13 +6,15 @@ use crate::command::{Condition, Literal, Meaning, Subject};
 use crate::syntax::puppet::{Action, Arm, Kind, Node, Step};
 use crate::text::{Hole, Stage, Text, listed};
 
+use crate::toolkit::conditions;
+use crate::tools::puppet::evaluate::Evaluator;
+use crate::tools::puppet::scopes::Binding;
+use crate::tools::puppet::value::Data;
+
 /// The data types that a `case` can ask for by name alone.
 const TYPES: &str = "Any Array Binary Boolean Callable Collection Data Default Deferred Enum Error \
     Float Hash Integer Iterable NotUndef Numeric Optional Pattern Regexp Resource Scalar ScalarData \
     SemVer Sensitive String Struct Timespan Timestamp Tuple Type URI Undef Variant";
-use crate::tools::puppet::evaluate::Evaluator;
-use crate::tools::puppet::scopes::Binding;
-use crate::tools::puppet::value::Data;
 
 /// A longer chain of arms or of operators makes a condition that nobody would want to read.
 const LONGEST_CHAIN: usize = 12;
@@ -25,7 +26,7 @@ impl<'a> Evaluator<'a, '_> {
             return None;
         }
         let (taken, earlier) = arms.split_last()?;
-        let mut reader = Reader { evaluator: self };
+        let mut reader = Reader { evaluator: self, body: taken.body.range.clone() };
         let own = reader.arm(subject, taken);
         let is_fallback = taken.tests.iter().all(|test| reader.source(&test.range) == "default");
         if own.is_none() && !is_fallback {
@@ -57,6 +58,8 @@ fn exclude_each_other(a: &Condition, b: &Condition) -> bool {
 
 struct Reader<'r, 'a, 'o> {
     evaluator: &'r mut Evaluator<'a, 'o>,
+    /// The code that runs where the condition holds.
+    body: Range<usize>,
 }
 
 impl<'a> Reader<'_, 'a, '_> {
@@ -68,9 +71,37 @@ impl<'a> Reader<'_, 'a, '_> {
         match (subject, &arm.tests[..]) {
             (None, [test]) => self.condition(test),
             (None, _) => None,
-            (Some(subject), [only]) => self.comparison(&subject.range, "==", only),
-            (Some(subject), choices) => self.one_of(&subject.range, choices),
+            (Some(subject), choices) => {
+                self.case(subject, choices).or_else(|| self.case_as_variable(subject, choices))
+            }
         }
+    }
+
+    fn case(&mut self, subject: &Node, choices: &[Node]) -> Option<Condition> {
+        match choices {
+            [only] => self.comparison(&subject.range, "==", only),
+            _ => self.one_of(&subject.range, choices),
+        }
+    }
+
+    fn case_as_variable(&mut self, subject: &Node, choices: &[Node]) -> Option<Condition> {
+        let choices: Vec<&str> = choices.iter().map(|it| self.source(&it.range)).collect();
+        if choices.contains(&"default") {
+            return None;
+        }
+        self.as_variable(&format!("{} in [{}]", self.source(&subject.range), choices.join(", ")))
+    }
+
+    /// A new variable for a test that no other tool can say, but that holds for the whole resource.
+    fn as_variable(&mut self, test: &str) -> Option<Condition> {
+        // `defined` asks about the catalogue, mostly so that a resource is declared only once.
+        if self.evaluator.scopes[self.evaluator.scope].is_repeated || test.contains("defined(") {
+            return None;
+        }
+        let name = conditions::name_for(test, "facts");
+        let hole = Hole::new(Stage::Tool, &name, format!("({test})").as_str().into());
+        let hole = self.evaluator.reading.values.names.distinct(hole, test);
+        Some(Condition::IsTrue(Subject { value: Text::hole(hole), default: None }))
     }
 
     fn condition(&mut self, node: &Node) -> Option<Condition> {
@@ -78,26 +109,28 @@ impl<'a> Reader<'_, 'a, '_> {
             Kind::Prefix(b'!', inner) => Some(self.condition(inner)?.negated()),
             Kind::Sequence(only) if only.len() == 1 => self.condition(&only[0]),
             Kind::Chain(first, steps) if steps.len() <= LONGEST_CHAIN => self.chain(first, steps),
-            _ => self.truth(&node.range),
+            _ => self.truth(&node.range).or_else(|| self.as_variable(self.source(&node.range))),
         }
     }
 
     fn chain(&mut self, first: &Node, steps: &[Step]) -> Option<Condition> {
         let Some((last, before)) = steps.split_last() else { return self.condition(first) };
         let left = first.range.start..before.last().map_or(first.range.end, |step| step.end);
-        match &last.action {
+        let whole = first.range.start..last.end;
+        let said = match &last.action {
             Action::Operator("and", right) => {
-                Condition::all(vec![self.chain(first, before)?, self.condition(right)?])
+                return Condition::all(vec![self.chain(first, before)?, self.condition(right)?]);
             }
             Action::Operator("or", right) => {
-                Some(self.chain(first, before)?.or(self.condition(right)?))
+                return Some(self.chain(first, before)?.or(self.condition(right)?));
             }
             Action::Operator("in", Node { kind: Kind::Array(items), .. }) => {
                 self.one_of(&left, items)
             }
             Action::Operator(operator, right) => self.comparison(&left, operator, right),
-            _ => self.truth(&(first.range.start..last.end)),
-        }
+            _ => self.truth(&whole),
+        };
+        said.or_else(|| self.as_variable(self.source(&whole)))
     }
 
     /// Puppet takes any value but `false` and `undef` for true. A parameter's type may say which
@@ -108,6 +141,9 @@ impl<'a> Reader<'_, 'a, '_> {
             self.evaluator.catalogue.type_of(self.source(range), self.evaluator.document.as_str());
 
         match (&subject.default, declared) {
+            (Some(Literal::Bool(false)), None) if self.is_value(range) => {
+                Some(Condition::HasValue(Subject { default: None, ..subject }))
+            }
             (Some(Literal::Bool(_)), None) => Some(Condition::IsTrue(subject)),
             (_, Some("Boolean")) => Some(Condition::IsTrue(subject)),
             (None, Some(of_type)) if !of_type.contains("Boolean") && of_type != "Any" => {
@@ -115,6 +151,12 @@ impl<'a> Reader<'_, 'a, '_> {
             }
             _ => Some(Condition::HasValue(subject)),
         }
+    }
+
+    /// What the body uses too, as it may a path, is more than a switch.
+    fn is_value(&self, variable: &Range<usize>) -> bool {
+        let (name, body) = (self.source(variable).trim_start_matches('$'), self.source(&self.body));
+        ["$", "${"].iter().any(|sign| body.contains(&format!("{sign}{name}")))
     }
 
     fn comparison(
@@ -128,6 +170,11 @@ impl<'a> Reader<'_, 'a, '_> {
                 return Condition::comparing(self.subject(left)?, operator, number);
             }
             Some(Literal::Bool(true)) => Condition::IsTrue(self.subject(left)?),
+            Some(Literal::Bool(false))
+                if self.is_value(left) && self.evaluator.is_false_by_default(left) =>
+            {
+                self.truth(left)?.negated()
+            }
             Some(Literal::Bool(false)) => Condition::IsTrue(self.subject(left)?).negated(),
             Some(Literal::String(_)) => self.one_of(left, std::slice::from_ref(right))?,
             None if self.source(&right.range) == "undef" => {
