@@ -93,7 +93,9 @@ pub fn candidates(text: &str, search: Search<'_>) -> Vec<Candidate> {
         let (key, after) = line.split_at(line.bytes().take_while(in_key).count());
         let is_opener =
             keys.language != Language::Yaml && openers.iter().any(|it| line.starts_with(it));
-        let below = if is_opener { Some(0) } else { keys.reach(key, after, &text[range.end..]) };
+        let rest = &text[range.end..];
+        let below =
+            if is_opener { Some(first_inside(line, rest)) } else { keys.reach(key, after, rest) };
         if let Some(below) = below {
             found.push(Candidate {
                 key: start..start + key.len(),
@@ -196,4 +198,16 @@ fn first_item(below: &str) -> Option<usize> {
     };
     let next = line_ranges(below).find(is_code)?;
     below[next.clone()].trim_start().starts_with(['-', '[', '"']).then_some(next.end)
+}
+
+/// How far below an opener such as `exec {` its first line of content ends, if it has none itself.
+fn first_inside(opener: &str, below: &str) -> usize {
+    if !opener.trim_end().ends_with('{') {
+        return 0;
+    }
+    let is_code = |line: &Range<usize>| {
+        let content = below[line.clone()].trim();
+        !content.is_empty() && !content.starts_with('#')
+    };
+    line_ranges(below).find(is_code).map_or(0, |line| line.end)
 }

@@ -167,3 +167,30 @@ fn a_task_in_a_handlers_folder_runs_only_when_notified() {
     assert!(is_handler("roles/web/handlers/main.yml"));
     assert!(!is_handler("roles/handlers/tasks/main.yml"));
 }
+
+#[test]
+fn an_exec_whose_title_has_a_line_of_its_own_is_not_listed_as_unread() {
+    let text = "exec {\n  # First.\n  'one':\n    command => '/bin/probe';\n}\n";
+    let analysis = Analysis::new(text, &Options::default());
+    assert_eq!(analysis.command_count(), 1);
+    assert_eq!(analysis.unread_lines(), Vec::<String>::new());
+}
+
+#[test]
+fn folders_whose_names_a_label_cannot_hold_keep_their_own_claims() {
+    let long = "a-very-long-folder/".repeat(4);
+    let folders = [format!("{long}msp"), format!("{long}tls")];
+    let mounts: String =
+        folders.iter().zip(0..).map(|(it, n)| format!("    - ./{it}:/mnt/{n}\n")).collect();
+    let text =
+        format!("services:\n  a:\n    image: a\n    command: [probe]\n    volumes:\n{mounts}");
+    let target = argvlens::Target::from_id("kubernetes/auto").unwrap();
+    let written = Analysis::new(&text, &Options::default()).equivalent(0, target, true).unwrap();
+    let claims = written.text.lines().filter_map(|line| line.trim().strip_prefix("claimName: "));
+    let claims: std::collections::BTreeSet<&str> = claims.collect();
+    assert_eq!(claims.len(), folders.len());
+    for claim in claims {
+        let claim = claim.trim_matches('"');
+        assert!(claim.len() <= 63 && written.summary.contains(&format!("`{claim}` is given")));
+    }
+}

@@ -90,7 +90,7 @@ impl Fitter<'_> {
     fn add_project_mount(&mut self, mount: &Mount, path: &str, holding: &Holding<'_>) {
         let label = dns_label(path);
         let Holding::File { name, is_private, is_script } = *holding else {
-            let claim = format!("{label}-dir");
+            let claim = dns_label(&format!("{label}-dir"));
             self.assume(format!("the claim `{claim}` is given what `{path}` holds"));
             let source = self.claim(&claim, false);
             let volume = self.around.add_volume(&claim, source, true);

@@ -1,5 +1,7 @@
 //! The objects of a whole file: a pod or the workload that runs it, and what it needs beside it.
 
+use miniz_oxide::{MZ_ADLER32_INIT, mz_adler32_oxide};
+
 use super::ingress;
 use crate::command::{Fields, Job, Level, Restart, Route};
 use crate::text::{Map, Set, Text};
@@ -241,11 +243,17 @@ pub fn is_dns_label(name: &str) -> bool {
     (1..=63).contains(&name.len()) && name.chars().all(is_allowed) && name.trim_matches('-') == name
 }
 
-/// The nearest DNS label, with room for a number after it.
+/// The nearest DNS label, with room for a number after it. One that is cut short ends in a
+/// checksum, or two folders could come to share a volume.
 pub fn dns_label(name: &str) -> String {
+    const LONGEST: usize = 56;
     let name = name.to_ascii_lowercase();
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut label = words.collect::<Vec<_>>().join("-");
-    label.truncate(56);
-    if label.is_empty() { "root".to_owned() } else { label.trim_end_matches('-').to_owned() }
+    if label.len() > LONGEST {
+        let checksum = format!("-{:08x}", mz_adler32_oxide(MZ_ADLER32_INIT, name.as_bytes()));
+        label.truncate(LONGEST - checksum.len());
+        label = [label.trim_end_matches('-'), &checksum].concat();
+    }
+    if label.is_empty() { "root".to_owned() } else { label }
 }
