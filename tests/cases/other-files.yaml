@@ -96,3 +96,10 @@
   tool: ansible=2.18
   probes: [[probe, "{}"]]
   finds: ["warning wrong-value-type: {a: b}"]
+
+- name: ansible-core 2.18 renders an action in spite of its !unsafe
+  input: |
+    - action: !unsafe "command probe {# note #}"
+    - command: !unsafe "probe {# note #}"
+  tool: ansible=2.18
+  probes: [[probe], [probe, "{#", note, "#}"]]

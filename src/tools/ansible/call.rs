@@ -1,6 +1,7 @@
 //! A task's module and its arguments, from whichever spelling the task uses.
 
 use super::variables::{Trust, retyped};
+use super::versions::Release;
 use super::{faults, free_form, short_name};
 use crate::command::Reading;
 use crate::rules::not_modelled;
@@ -181,8 +182,11 @@ impl Call {
 
     fn add_free_form(&mut self, node: &Node, reading: &mut Reading<'_>) {
         let mut text = node.text();
-        let trust = Trust::Template.within(node);
-        let argument = |name, part| Argument {
+        // In 2.18 `!unsafe` stays only on the line that follows a module's own key.
+        let is_2_18 = Release::of(reading.options).is_2_18;
+        let of_options = if is_2_18 { Trust::Template } else { Trust::Template.within(node) };
+        let of_line = if self.is_action() { of_options } else { Trust::Template.within(node) };
+        let argument = |name, part, trust| Argument {
             name,
             node: node.clone(),
             part: Some(part),
@@ -190,7 +194,7 @@ impl Call {
             trust,
         };
         if node.tag() == Some("!vault") {
-            return self.arguments.push(argument(FREE_FORM.into(), node.unknown()));
+            return self.arguments.push(argument(FREE_FORM.into(), node.unknown(), of_line));
         }
         let mut split = free_form::split(&text);
         self.dropped_backslash = !split.backslashes.is_empty();
@@ -206,8 +210,10 @@ impl Call {
         }
         let command =
             command.filter(|command| !self.is_action() || !command.as_str().chars().all(is_space));
-        self.arguments.extend(command.map(|command| argument(FREE_FORM.into(), command)));
-        self.arguments.extend(options.into_iter().map(|option| argument(option.key, option.value)));
+        self.arguments.extend(command.map(|command| argument(FREE_FORM.into(), command, of_line)));
+        self.arguments.extend(
+            options.into_iter().map(|option| argument(option.key, option.value, of_options)),
+        );
     }
 
     fn check_yaml(&self, reading: &mut Reading<'_>) {

@@ -182,6 +182,7 @@ impl Walker<'_, '_> {
             self.other_task(entries);
             return None;
         };
+        self.variables.release.matters |= call.value.tag() == Some("!unsafe");
         let offered = self.variables.reading.values.offered.len();
         let label = task.get("name").map(|name| name.text().written()).unwrap_or_default();
         let mut command = Command::new(label.trim(), task.span(), Place::Node);
