@@ -103,3 +103,10 @@
     - command: !unsafe "probe {# note #}"
   tool: ansible=2.18
   probes: [[probe], [probe, "{#", note, "#}"]]
+
+- name: ansible-core 2.18 hands an empty raw line to the shell
+  input: |
+    - raw: "{% if flag %}probe{% endif %}"
+      vars: {flag: false}
+  tool: ansible=2.18
+  argv: [[/bin/sh, -c, ""]]

@@ -122,6 +122,9 @@ impl<'a> Runner<'a, '_, '_> {
                 let is_blank = rendered.text.as_str().trim().is_empty();
                 self.variables.release.matters |= is_blank;
                 match self.call.module {
+                    Module::Raw if self.variables.release.is_2_18 => {
+                        return Some(self.through_shell(rendered.text));
+                    }
                     _ if rendered.text.is_empty() => return self.nothing(),
                     Module::Shell if is_blank && self.variables.release.is_2_18 => {
                         self.fail(argument.node.span(), "The script is blank.", "no command given");

@@ -104,8 +104,13 @@ fn config(dice: &mut Dice) -> String {
         1 => format!("{} {}", words::line(dice), tag(dice)),
         _ => words::script(dice),
     };
-    let commands =
-        dice.several(1, 2, command).into_iter().map(|command| command.replace("$${", "${"));
+    let undoubled = |mut command: String| {
+        while command.contains("$${") {
+            command = command.replace("$${", "${");
+        }
+        command
+    };
+    let commands = dice.several(1, 2, command).into_iter().map(undoubled);
     let config = json!({"kind": "KubeadmConfig", "spec": {"postKubeadmCommands": commands.collect::<Vec<_>>()}});
     serde_yaml::to_string(&config).unwrap()
 }

@@ -89,7 +89,8 @@ fn resource(dice: &mut Dice) -> String {
 }
 
 fn state(dice: &mut Dice) -> String {
-    let job = job(dice);
+    // YAML may fold two spaces into a line break, and `started_by` reads only one line.
+    let job = job(dice).split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let schedule = dice.pick(&["minute: random", "special: '@daily'", "hour: 3"]);
     format!(
         "job:\n  cron.present:\n    - {schedule}\n    - name: {}\n",
