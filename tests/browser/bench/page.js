@@ -78,17 +78,13 @@ export function exposeEngine(page) {
   });
 }
 
-/**
- * The mean time of a call. One that traps is left out, and so is the first on the next instance.
- * With `paints`, a frame passes between two calls, as it does in `replacementTime`.
- */
-export async function engineTime(page, texts, paints = false) {
+/** The mean time of a call. One that traps is left out, and so is the first on the next instance. */
+export async function engineTime(page, texts) {
   await page.waitForFunction(() => window.engine);
   return page.evaluate(
-    async ([texts, warm, timed, paints]) => {
+    async ([texts, warm, timed]) => {
       const times = [];
       for (let call = 0; times.length < warm + timed; call++) {
-        if (paints) await window.painted();
         const start = performance.now();
         try {
           await window.engine(texts[call % texts.length]);
@@ -100,7 +96,7 @@ export async function engineTime(page, texts, paints = false) {
       }
       return times.slice(warm).reduce((sum, time) => sum + time) / timed;
     },
-    [texts, WARM_CALLS, TIMED_CALLS, paints],
+    [texts, WARM_CALLS, TIMED_CALLS],
   );
 }
 
