@@ -25,7 +25,11 @@ def apply(path: str) -> list[str]:
     states, errors = minion.render_state(path, "base", set(), None, local=True)
     if errors:
         return errors
-    results = minion.state.call_high(states)
+    try:
+        results = minion.state.call_high(states)
+    except ValueError as error:
+        # Salt itself fails so on a mapping among `names`, before any state runs.
+        return [str(error)]
     if not isinstance(results, dict):
         return results
     comments = [result["comment"] for result in results.values()]
