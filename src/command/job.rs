@@ -90,6 +90,12 @@ pub enum Windows {
     CommandLine,
 }
 
+impl Windows {
+    /// A last line for PowerShell, which otherwise ends with 1 after any failure of a program.
+    /// Puppet's provider adds it to every script.
+    pub const KEEPS_STATUS: &str = "\nexit $LASTEXITCODE";
+}
+
 impl Body {
     /// The words, which need a shell if the environment supplies any part of them.
     pub fn of_words(words: Vec<Text>) -> Self {

@@ -3,6 +3,7 @@
 mod budget;
 mod edit;
 mod hole;
+mod identifiers;
 mod invisible;
 mod later;
 pub mod limits;
@@ -16,6 +17,7 @@ mod values;
 pub use budget::Budget;
 pub use edit::{Edit, Edits, Shift, apply};
 pub use hole::{Exposure, Hole, HoleKind, Names, Stage};
+pub use identifiers::identifiers;
 pub use invisible::is_invisible;
 #[cfg(split)]
 pub use later::install;

@@ -1,7 +1,7 @@
 //! What the writers of conditions share.
 
 use crate::command::{Condition, Job, Meaning, Subject};
-use crate::text::listed;
+use crate::text::{identifiers, listed};
 
 /// The operators, as they are said in the name of a variable that stands for a test.
 const SAID: [(&str, &str); 8] = [
@@ -19,9 +19,8 @@ const LONGEST_NAME: usize = 64;
 /// The words that name a variable in place of a test which no other tool can say, less `noise`.
 pub fn name_for(test: &str, noise: &str) -> String {
     let said = SAID.iter().fold(test.to_lowercase(), |text, (sign, word)| text.replace(sign, word));
-    let words = said.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = String::new();
-    for word in words.filter(|word| !word.is_empty() && !listed(noise, word)) {
+    for word in identifiers(&said).filter(|word| !listed(noise, word)) {
         if name.is_empty() || name.len() + word.len() < LONGEST_NAME {
             name = format!("{name} {word}");
         }

@@ -1,7 +1,7 @@
 //! Comparing commands for Windows. Their argv is not known, so their lines have to be the same.
 
 use super::compare::{Agreement, Words};
-use crate::command::{Draft, Invocation};
+use crate::command::{Draft, Invocation, Windows};
 use crate::report::Traced;
 use crate::text::Text;
 
@@ -39,6 +39,6 @@ fn invocations<'a>(commands: &[&'a Traced]) -> Vec<&'a Invocation> {
 
 /// Without a last line that only hands on a program's status, as Puppet's provider does anyway.
 fn own_part(line: &Text) -> Text {
-    let own = line.as_str().trim_end().trim_end_matches("\nexit $LASTEXITCODE");
+    let own = line.as_str().trim_end().trim_end_matches(Windows::KEEPS_STATUS);
     line.slice(0..own.len()).trim_matches(char::is_whitespace)
 }

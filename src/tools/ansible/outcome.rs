@@ -4,7 +4,7 @@ use super::results;
 use super::unit::{Keywords, flag};
 use crate::command::{Accepted, Tries};
 use crate::syntax::yaml::Node;
-use crate::text::Text;
+use crate::text::{Text, identifiers};
 
 /// For each status, whether a condition holds.
 pub type Statuses = [bool; 256];
@@ -55,7 +55,7 @@ pub fn tries(
 pub fn uses_result(keywords: &Keywords) -> bool {
     let Some(result) = keywords.get("register").map(Node::string) else { return false };
     let mut own = results::OF_OWN_RESULT.split(' ').filter_map(|name| keywords.get(name));
-    own.any(|condition| results::names(condition.raw()).any(|name| name == result))
+    own.any(|condition| identifiers(condition.raw()).any(|name| name == result))
 }
 
 fn with_answer(statuses: &Statuses, answer: bool) -> Vec<u32> {

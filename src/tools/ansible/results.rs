@@ -3,7 +3,7 @@
 use super::tasks::holds_tasks;
 use crate::command::Invocation;
 use crate::syntax::yaml::Node;
-use crate::text::{Map, Set, Span, Text, listed};
+use crate::text::{Map, Set, Span, Text, identifiers, listed};
 
 /// The keywords that see the result of their own task.
 pub const OF_OWN_RESULT: &str = "until failed_when changed_when";
@@ -17,10 +17,6 @@ pub struct Readers {
     /// Names that are mentioned before any task has them, as in a play's `vars`, where they may
     /// stand for any result.
     early: Set<String>,
-}
-
-pub fn names(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| !name.is_empty())
 }
 
 impl Readers {
@@ -48,7 +44,8 @@ impl Readers {
         for Invocation { argv, env, cwd, stdin, .. } in invocations {
             let values = env.iter().map(|(_, value)| value);
             for hole in argv.iter().chain(values).chain(cwd).chain(stdin).flat_map(Text::holes) {
-                results.extend(names(hole.written.as_str()).filter(|name| self.is_result(name)));
+                results
+                    .extend(identifiers(hole.written.as_str()).filter(|name| self.is_result(name)));
             }
         }
         let clause = |result| format!("what it reads of the result `{result}` is known beforehand");
@@ -66,7 +63,9 @@ impl Readers {
                 continue;
             }
             let own = own.as_deref().filter(|_| listed(OF_OWN_RESULT, &key));
-            names(value.raw()).filter(|name| Some(*name) != own).for_each(|it| self.mention(it));
+            identifiers(value.raw())
+                .filter(|name| Some(*name) != own)
+                .for_each(|it| self.mention(it));
         }
         inner.iter().for_each(|(_, tasks)| self.visit(tasks));
         self.latest.extend(own.map(|name| (name, node.span())));

@@ -8,9 +8,9 @@ use super::question::{self, Asked, Question};
 use super::{Keywords, condition};
 use crate::command::{Accepted, Check, Command, FileTest, Passes, Role, Setting, Success, Unit};
 use crate::syntax::yaml::Node;
-use crate::text::{Map, Text, Variable, limits, listed, sort_by_key};
+use crate::text::{Map, Text, Variable, identifiers, limits, listed, sort_by_key};
 use crate::tools::ansible::variables::{Trust, Variables};
-use crate::tools::ansible::{free_form, outcome, results, short_name};
+use crate::tools::ansible::{free_form, outcome, short_name};
 
 /// The keywords that decide on which machine a task runs, and how it gets there.
 const PLACING: &str = "delegate_to run_once connection remote_user become_method become_flags";
@@ -104,7 +104,7 @@ impl Earlier {
         variables: &mut Variables<'_, '_>,
     ) -> Vec<Guard<'e>> {
         let mut asked_about: Map<&str, &Registered> = Map::default();
-        for name in clauses.iter().flat_map(|clause| results::names(clause.text())) {
+        for name in clauses.iter().flat_map(|clause| identifiers(clause.text())) {
             asked_about.extend(self.results.get_key_value(name).map(|(it, own)| (&**it, own)));
         }
         let (mut guards, mut answered) = (Vec::new(), Vec::new());
@@ -216,7 +216,7 @@ fn only_question(
 ) -> Option<(Asked, Vec<usize>)> {
     let (mut questions, mut indices) = (Vec::new(), Vec::new());
     for (index, clause) in clauses.iter().enumerate() {
-        if results::names(clause.text()).any(|name| name == result) {
+        if identifiers(clause.text()).any(|name| name == result) {
             questions.push(question::read(clause, result, variables)?);
             indices.push(index);
         }
@@ -233,7 +233,7 @@ fn has_no_other_reader(
     variables: &Variables<'_, '_>,
 ) -> bool {
     let tasks = guards.iter().map(|it| &it.registered.task).chain([task]);
-    let count = |when: Node| results::names(when.raw()).filter(|it| *it == guard.result).count();
+    let count = |when: Node| identifiers(when.raw()).filter(|it| *it == guard.result).count();
     let in_unit: usize = tasks.filter_map(|task| task.get("when")).map(count).sum();
     variables.readers.mentions(&guard.registered.task) == Some(in_unit)
 }

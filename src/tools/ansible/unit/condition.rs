@@ -4,9 +4,8 @@ use super::Keywords;
 use super::clauses::Clause;
 use crate::command::{Condition, Literal, Meaning, Subject};
 use crate::syntax::jinja::{Expression, Operation, Value};
-use crate::text::{Hole, Stage, Text, listed};
+use crate::text::{Hole, Stage, Text, identifiers, listed};
 use crate::toolkit::conditions;
-use crate::tools::ansible::results;
 use crate::tools::ansible::variables::{Trust, Variables};
 
 /// What modules return. No other tool has a task's result when it decides what to run.
@@ -23,7 +22,7 @@ pub fn of(
 ) -> Option<Condition> {
     let offered = variables.reading.values.offered.len();
     let read = |clause: &&Clause| {
-        if results::names(clause.text()).any(|name| variables.readers.is_result(name)) {
+        if identifiers(clause.text()).any(|name| variables.readers.is_result(name)) {
             return None;
         }
         let tests = Reader { source: &clause.source, variables }.condition(&clause.expression);
@@ -47,7 +46,7 @@ fn as_variable(
     };
     let is_of_run = |name: &str| listed(OF_RESULTS, name) || listed(OF_THE_RUN, name);
     let text = clause.text();
-    if text.contains("{{") || results::names(text).any(|name| is_of_turn(name) || is_of_run(name)) {
+    if text.contains("{{") || identifiers(text).any(|name| is_of_turn(name) || is_of_run(name)) {
         return None;
     }
     let name = conditions::name_for(text, "bool default d int");

@@ -6,9 +6,6 @@ use crate::command::{Accepted, Body, Draft, Job, Role, Setting, Windows};
 use crate::text::Text;
 use crate::tools::ansible::windows;
 
-/// PowerShell itself ends with 1 after any failure of a program, and Puppet's provider with this.
-const KEEPS_STATUS: &str = "\nexit $LASTEXITCODE";
-
 /// The job with what it rests on. None of its settings can become shell, as they do elsewhere.
 pub fn prepared(job: &Job, runner: Windows) -> Result<Job, String> {
     use Setting::{Condition, Creates, Guard, Notified, Notifies, Output, Tags, Timeout, Tries};
@@ -31,7 +28,10 @@ pub fn prepared(job: &Job, runner: Windows) -> Result<Job, String> {
     if let (Windows::PowerShell, Accepted::Only(_), Body::Script(_, script)) =
         (runner, &job.settings.accepted, &mut job.body)
     {
-        *script = Text::concat([&script.trim_matches(char::is_whitespace), &KEEPS_STATUS.into()]);
+        *script = Text::concat([
+            &script.trim_matches(char::is_whitespace),
+            &Windows::KEEPS_STATUS.into(),
+        ]);
     }
     job.lowered = claims(&job, runner);
     Ok(job)
